@@ -1,0 +1,23 @@
+"""Array types and small helpers that every stage shares."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+AnyArray = TypeVar("AnyArray", bound=NDArray[Any])
+
+
+def read_only(array: AnyArray) -> AnyArray:
+    array.flags.writeable = False
+    return array
+
+
+def offsets(counts: Ints) -> Ints:
+    """Where each of consecutive runs of these lengths starts, followed by the total."""
+    starts = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=starts[1:])
+    return starts

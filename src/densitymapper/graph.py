@@ -1,0 +1,186 @@
+"""The result of a fit: an immutable, array-backed Mapper graph."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .arrays import Floats, Ints, read_only
+from .inputs.lens import Lens
+from .unassigned import Unassigned
+
+if TYPE_CHECKING:
+    from os import PathLike
+    from pathlib import Path
+
+    from .stages.cover import Extents
+    from .topology.persistence import Barcode, Diagram
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MapperGraph:
+    """Nodes are clusters of rows; edges join nodes that share rows.
+
+    Nodes and edges are numbered from 0, and each `node_*` or `edge_*` array has one entry for
+    each. Rows are positions in the fitted data.
+    """
+
+    node_ids: tuple[str, ...]
+    node_sets: Ints  # the cover set of each node, as a flat index into the grid
+    node_starts: Ints  # node i holds node_rows[node_starts[i]:node_starts[i + 1]], sorted
+    node_rows: Ints
+    edges: Ints  # (edges, 2), sorted, lower node first; a multinerve repeats pairs
+    edge_weights: Floats
+    edge_shared: Ints
+    edge_jaccard: Floats
+    unassigned: Unassigned
+    lens: Lens
+    index: Any  # the table's row labels (a pandas Index), or None when rows go by position
+    settings: Mapping[str, Any]  # the estimator's parameters, with "auto" resolved
+    # These cost time that many callers never need, so they are computed when first read.
+    _beta: Callable[[], Floats] | None = None
+    _extents: Callable[[], Extents] | None = None
+    _parallel_rows: Mapping[int, Ints] | None = None  # the rows of each parallel edge
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if isinstance(value := getattr(self, field.name), np.ndarray):
+                read_only(value)
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.node_ids)
+
+    @property
+    def n_edges(self) -> int:
+        return len(self.edges)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.lens.values)
+
+    @property
+    def node_sizes(self) -> Ints:
+        return np.diff(self.node_starts)
+
+    @cached_property
+    def membership(self) -> csr_array:
+        """Sparse nodes × rows, 1 where the node holds the row."""
+        ones = read_only(np.ones(len(self.node_rows)))
+        return csr_array((ones, self.node_rows, self.node_starts), (self.n_nodes, self.n_rows))
+
+    @cached_property
+    def beta(self) -> Floats | None:
+        """β as rows × lens columns; None for a graph imported without a density cover."""
+        return None if self._beta is None else self._beta()
+
+    @cached_property
+    def extents(self) -> Extents | None:
+        """The base intervals and how far the widened sets reach; None if the cover is unknown."""
+        return None if self._extents is None else self._extents()
+
+    @cached_property
+    def node_lens(self) -> Floats:
+        """The mean lens of each node, as nodes × lens columns."""
+        return read_only(self.node_means(self.lens.values))
+
+    def node_means(self, values: Floats) -> Floats:
+        """The mean over each node's rows of `values`, which has one entry or row for each row."""
+        means: Floats = ((self.membership @ values).T / self.node_sizes).T
+        return means
+
+    def node_index(self, node: int | str) -> int:
+        """The number of a node given by number or id."""
+        if not isinstance(node, str):
+            return range(self.n_nodes)[node]
+        if node not in self._index_of_id:
+            raise KeyError(f"The graph has no node {node!r}; see node_ids.")
+        return self._index_of_id[node]
+
+    @cached_property
+    def _index_of_id(self) -> dict[str, int]:
+        return {node: number for number, node in enumerate(self.node_ids)}
+
+    def rows(self, nodes: int | str | Sequence[int | str] | Ints) -> Ints:
+        """The sorted rows of a node, or of any of several nodes."""
+        if isinstance(nodes, str | int | np.integer):
+            node = self.node_index(nodes)
+            return self.node_rows[self.node_starts[node] : self.node_starts[node + 1]]
+        held = np.zeros(self.n_rows, bool)
+        for each in nodes:
+            held[self.rows(each)] = True
+        return np.flatnonzero(held)
+
+    def edge_rows(self, edge: int) -> Ints:
+        """The sorted rows that an edge's nodes share; for a parallel edge, its part of them."""
+        if self._parallel_rows and edge in self._parallel_rows:
+            return self._parallel_rows[edge]
+        first, second = self.edges[edge]
+        return np.intersect1d(self.rows(first), self.rows(second), assume_unique=True)
+
+    @cached_property
+    def betti(self) -> tuple[int, int]:
+        """(components, loops)."""
+        from .topology.betti import betti
+
+        return betti(self)
+
+    @property
+    def resolution(self) -> float:
+        """The largest lens span of any cover set."""
+        from .topology.reeb import resolution
+
+        return resolution(self)
+
+    def persistence(self) -> Diagram:
+        """Extended persistence of the nodes' mean lens. Needs a one-column lens."""
+        from .topology.persistence import persistence
+
+        return persistence(self)
+
+    def zigzag(self) -> Barcode:
+        """The levelset zigzag barcode. Needs a one-column lens."""
+        return self.persistence().zigzag()
+
+    def to_kmapper(self) -> dict[str, Any]:
+        """The dictionary that `KeplerMapper.map` returns."""
+        from .view.convert import to_kmapper
+
+        return to_kmapper(self)
+
+    def to_networkx(self) -> Any:
+        """A NetworkX graph with every attribute; a `MultiGraph` for the multinerve."""
+        from .view.convert import to_networkx
+
+        return to_networkx(self)
+
+    def to_ipycytoscape(self) -> Any:
+        """A styled ipycytoscape widget. Refuses a graph too large for it to draw."""
+        from .view.convert import to_ipycytoscape
+
+        return to_ipycytoscape(self)
+
+    def to_matplotlib(self, **options: Any) -> Any:
+        """A Matplotlib figure with legends."""
+        from .view.figure import to_matplotlib
+
+        return to_matplotlib(self, **options)
+
+    def to_html(self, path: str | PathLike[str], **options: Any) -> Path:
+        """Write one self-contained page that draws offline."""
+        from .view.page import to_html
+
+        return to_html(self, path, **options)
+
+    def __repr__(self) -> str:
+        if not self.n_nodes:
+            return f"MapperGraph(empty. {self.unassigned.explain()})"
+        return (
+            f"MapperGraph({self.n_nodes:,} nodes, {self.n_edges:,} edges, "
+            f"{self.n_rows:,} rows, {len(self.unassigned):,} unassigned)"
+        )

@@ -1,0 +1,1 @@
+"""The stages from neighbours to edges, each a pure function on arrays."""
