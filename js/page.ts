@@ -1,0 +1,3 @@
+import cytoscape from "cytoscape";
+
+export default { cytoscape };
