@@ -1,0 +1,55 @@
+"""β, the inverse lens density: how much of the lens a row's neighbourhood spans."""
+
+import numpy as np
+from numba import njit
+
+from ..arrays import Floats, Ints
+from ..progress import on_threads, spans
+from .neighbours import Neighbours
+
+
+def find_beta(neighbours: Neighbours) -> Floats:
+    """Points × lens columns, in lens units."""
+    return beta_near(neighbours, neighbours.positions, neighbours.distances)
+
+
+def beta_near(neighbours: Neighbours, positions: Ints, distances: Floats) -> Floats:
+    """β for rows that have these neighbours among the fitted points."""
+    lens, everyone = np.ascontiguousarray(neighbours.lens.T), neighbours.positions
+    raw = np.empty_like(lens)
+    on_threads("Measuring density", lambda span: _span(lens, everyone, raw, *span), spans(len(everyone)))
+    beta = np.empty((len(positions), len(lens)))
+    on_threads(
+        "Measuring density",
+        lambda span: _smooth(raw, positions, distances, beta, *span),
+        spans(len(positions)),
+    )
+    return beta
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _span(lens: Floats, positions: Ints, raw: Floats, start: int, stop: int) -> None:
+    for column in range(len(lens)):
+        for point in range(start, stop):
+            least = most = lens[column, point]
+            for slot in range(positions.shape[1]):
+                value = lens[column, positions[point, slot]]
+                least, most = min(least, value), max(most, value)
+            raw[column, point] = most - least
+
+
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _smooth(
+    raw: Floats, positions: Ints, distances: Floats, beta: Floats, start: int, stop: int
+) -> None:
+    for column in range(len(raw)):
+        for point in range(start, stop):
+            turn = np.pi / max(np.float64(distances[point, -1]), 1e-30)
+            # A new row may be equally far from all its neighbours, which gives each no weight.
+            weights = 1e-30
+            total = weights * raw[column, positions[point, 0]]
+            for slot in range(positions.shape[1] - 1):
+                weight = 1 + np.cos(turn * distances[point, slot])
+                weights += weight
+                total += weight * raw[column, positions[point, slot]]
+            beta[point, column] = total / weights

@@ -1,0 +1,61 @@
+"""The scale on which the lens is covered: its own units, or its ranks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+
+_TAIL = 0.01
+_FENCE = 3  # spans of the bulk
+
+
+@dataclass(frozen=True)
+class Scale:
+    values: Floats  # the lens on this scale
+    bulk: Floats  # (2, columns): its range without far outliers
+    knots: tuple[tuple[Floats, Floats], ...] | None  # each column's distinct values and their ranks
+
+    def forward(self, lens: Floats) -> Floats:
+        if self.knots is None:
+            return lens
+        pairs = zip(lens.T, self.knots, strict=True)
+        return np.column_stack([np.interp(column, *knots) for column, knots in pairs])
+
+    def back(self, values: Floats, column: int) -> Floats:
+        if self.knots is None:
+            return values
+        levels, ranks = self.knots[column]
+        return np.interp(values, ranks, levels)
+
+    def tamed(self, values: Floats) -> Floats:
+        """With far outliers moved to the edge of the bulk."""
+        return np.clip(values, *self.bulk)
+
+
+def fit_scale(lens: Floats, spacing: str) -> Scale:
+    if spacing == "uniform":
+        return Scale(lens, np.column_stack([_bulk(column) for column in lens.T]), None)
+    knots, columns = [], []
+    for column in lens.T:
+        levels, level_of_row, counts = np.unique(column, return_inverse=True, return_counts=True)
+        ranks = (np.cumsum(counts) - counts / 2) / len(column)
+        knots.append((levels, ranks))
+        columns.append(ranks[level_of_row])
+    bulk = np.column_stack([ranks[[0, -1]] for _, ranks in knots])
+    return Scale(np.column_stack(columns), bulk, tuple(knots))
+
+
+def _bulk(column: Floats) -> tuple[float, float]:
+    """The range, less the few values that would leave most of a uniform grid empty."""
+    values = np.sort(column)
+    tail = int(np.ceil(_TAIL * len(values)))
+    if len(values) < 20 or values[tail] == values[-1 - tail]:
+        return values[0], values[-1]
+    span = values[-1 - tail] - values[tail]
+    return -_last_near(-values[tail::-1], span), _last_near(values[-1 - tail :], span)
+
+
+def _last_near(tail: Floats, span: float) -> float:
+    is_far = (np.diff(tail) > span) | (tail[1:] - tail[0] > _FENCE * span)
+    return float(tail[is_far.argmax() if is_far.any() else -1])
