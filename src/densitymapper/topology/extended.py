@@ -1,0 +1,129 @@
+"""Extended persistence of values on the vertices of any graph, as pairs of vertices."""
+
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal, get_args
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Floats, Ints
+from .homology import Echelon, as_bits, component_labels, loop_space
+from .pairing import Ascent, Cycles, ascend, loop_bottoms, loop_cycles
+
+Kind = Literal["Ord0", "Rel1", "Ext0", "Ext1"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class Extended:
+    """`pairs[kind]` holds the vertices at which each feature is born and dies.
+
+    Branches of no length are left out. Components and loops never are, so they count the Betti
+    numbers. `triangles` are filled, and given as triples of edge numbers.
+    """
+
+    def __init__(self, values: Floats, edges: Ints, triangles: Ints | None = None) -> None:
+        self.values = values
+        self._n = n = len(values)
+        self._by_rank = np.argsort(values, kind="stable")
+        rank = np.empty(n, np.int64)
+        rank[self._by_rank] = np.arange(n)
+        self._edges = rank[edges]
+        self._up = ascend(n, self._edges)
+        self._down = ascend(n, n - 1 - self._edges)
+
+        merges = self._up.merges
+        self._labels = component_labels(n, np.c_[self._up.low[merges], self._up.high[merges]])
+        lowest = np.unique(self._labels, return_index=True)[1]
+        highest = n - 1 - np.unique(self._labels[::-1], return_index=True)[1]
+
+        tops, bottoms = self._up.high[self._up.closes], loop_bottoms(n, self._up)
+        self._loops: Ints = np.arange(len(tops))
+        if triangles is not None and len(triangles):
+            self._loops, dying = self._unfilled(triangles, bottoms)
+            tops, bottoms = tops[self._loops], bottoms[dying]
+
+        self.pairs: dict[Kind, Ints] = {
+            "Ord0": self._branches(self._up, self._by_rank),
+            "Rel1": self._branches(self._down, self._by_rank[::-1]),
+            "Ext0": self._by_rank[np.c_[lowest, highest]],
+            "Ext1": self._by_rank[np.c_[tops, bottoms]],
+        }
+
+    def vertices(self, kind: Kind) -> list[Ints]:
+        """The vertices of each feature of `pairs[kind]`; a loop's are in order around it."""
+        if kind == "Ord0":
+            return self._branch_vertices(self._up, self._by_rank)
+        if kind == "Rel1":
+            return self._branch_vertices(self._down, self._by_rank[::-1])
+        if kind == "Ext0":
+            grouped = self._by_rank[np.argsort(self._labels, kind="stable")]
+            return np.split(grouped, np.cumsum(np.bincount(self._labels)))[:-1]
+        starts, around = self._cycles.starts, self._by_rank[self._cycles.vertices]
+        return [around[starts[loop] : starts[loop + 1]] for loop in self._loops]
+
+    @cached_property
+    def _cycles(self) -> Cycles:
+        return loop_cycles(self._n, self._up)
+
+    def _branch_ends(self, ascent: Ascent, by_rank: Ints) -> Ints:
+        """The edges at which a branch of some length joins an older one."""
+        merges, values = ascent.merges, self.values[by_rank]
+        ends: Ints = merges[values[ascent.younger[merges]] != values[ascent.high[merges]]]
+        return ends
+
+    def _branches(self, ascent: Ascent, by_rank: Ints) -> Ints:
+        ends = self._branch_ends(ascent, by_rank)
+        pairs: Ints = by_rank[np.c_[ascent.younger[ends], ascent.high[ends]]]
+        return pairs
+
+    def _branch_vertices(self, ascent: Ascent, by_rank: Ints) -> list[Ints]:
+        """Each branch as it stands when it ends, with the vertex where it joins."""
+        merges = np.c_[ascent.younger, ascent.elder][ascent.merges].tolist()
+        # Lay the vertices out so that every component, at every level, is one run.
+        size, start = [1] * self._n, [0] * self._n
+        for younger, elder in merges:
+            start[younger] = size[elder]
+            size[elder] += size[younger]
+        laid = 0
+        for root in set(range(self._n)).difference(younger for younger, _ in merges):
+            start[root], laid = laid, laid + size[root]
+        for younger, elder in reversed(merges):
+            start[younger] += start[elder]
+        layout = by_rank[np.argsort(start)]
+        ends = self._branch_ends(ascent, by_rank)
+        return [
+            np.union1d(layout[start[tip] : start[tip] + size[tip]], by_rank[[junction]])
+            for tip, junction in zip(ascent.younger[ends], ascent.high[ends], strict=True)
+        ]
+
+    def _unfilled(self, triangles: Ints, bottoms: Ints) -> tuple[Ints, Ints]:
+        """The cycles at whose top a loop of the filled graph is born, and at whose bottom it dies.
+
+        The bare graph's cycles span every sublevel and superlevel set, so it is enough to find
+        which are new going up, and to write those that are new going down in terms of them.
+        """
+        generators, relations = loop_space(self._n, self._edges, triangles)
+        starts, terms = self._cycles.starts, generators[self._cycles.edges]
+        sums = csr_array(((terms > 0).astype(np.int64), terms, starts.copy()))
+        sums.sum_duplicates()
+        sums.data %= 2
+        sums.eliminate_zeros()
+        classes = {
+            cycle: as_bits(sums.indices[start:stop].tolist())
+            for cycle, (start, stop) in enumerate(pairwise(sums.indptr.tolist()))
+            if stop > start
+        }
+        # The low bits of a vector record which of the born cycles were added to it.
+        width = int(generators.max()) - len(relations)
+        rising = Echelon({key + width: vector << width for key, vector in relations.items()})
+        born: list[int] = []
+        for cycle, vector in classes.items():
+            if rising.reduce(vector << width) >> width:
+                rising.add(vector << width | 1 << len(born))
+                born.append(cycle)
+        falling, dying = Echelon(), np.empty(len(born), np.int64)
+        for cycle in sorted(classes, key=lambda cycle: -bottoms[cycle]):
+            if key := falling.add(rising.reduce(classes[cycle] << width)):
+                dying[key - 1] = cycle
+        return np.array(born, np.int64), dying
