@@ -1,0 +1,54 @@
+"""What keeps a picture the same way up from one resolution to the next.
+
+Node numbers change with every setting, but rows stay. So each free choice in a layout (which arm
+of a loop is on top, which component comes first) is made from the rows.
+"""
+
+import numpy as np
+from scipy.sparse import issparse
+
+from ...arrays import Floats, Ints
+from ...graph import MapperGraph
+from ...topology.betti import components
+
+_ROWS_FOR_AXIS = 512
+_ROWS_OF_A_NODE = 8
+
+
+def depths(graph: MapperGraph) -> Floats:
+    """How far down each node lies along the data's main direction across the lens."""
+    spaced = (np.arange(_ROWS_OF_A_NODE) + 0.5) / _ROWS_OF_A_NODE
+    picks = graph.node_starts[:-1, None] + (graph.node_sizes[:, None] * spaced).astype(int)
+    rows = graph.node_rows[picks]
+    features = getattr(graph, "features", None)
+    if features is None:
+        return np.asarray(rows.mean(axis=1))
+    sample = np.random.default_rng(0).integers(graph.n_rows, size=_ROWS_FOR_AXIS)
+    block, lens = features[sample], graph.lens.values[sample, 0]
+    block = block if issparse(block) else block - block.mean(axis=0)
+    explained = np.linalg.qr(np.column_stack([np.ones(len(lens)), lens - lens.mean()]))[0]
+    scores = np.random.default_rng(0).normal(size=len(sample))
+    for _ in range(8):
+        axis = block.T @ (scores - explained @ (explained.T @ scores))
+        axis /= axis[abs(axis).argmax()] or 1
+        scores = block @ axis
+    return np.asarray(-np.mean([features[column] @ axis for column in rows.T], axis=0), float)
+
+
+def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:
+    """Each node's component, numbered from the largest. Those of like size go by depth."""
+    labels = components(graph)
+    # Node sizes would count a row once for each set that it is in, which changes with the cover.
+    label_of_row = np.zeros(graph.n_rows, np.int32)
+    label_of_row[graph.node_rows] = np.repeat(labels.astype(np.int32) + 1, graph.node_sizes)
+    rows = np.maximum(np.bincount(label_of_row, minlength=labels.max() + 2)[1:], 1)
+    mean_depth = np.bincount(labels, depth * graph.node_sizes) / np.bincount(
+        labels, graph.node_sizes
+    )
+    size_class = np.floor(np.log(rows.max() / rows) / np.log(3.5))
+    return np.asarray(np.argsort(np.lexsort((mean_depth, size_class)))[labels])
+
+
+def centred(values: Floats, labels: Ints) -> Floats:
+    """`values` less the mean of those with the same label."""
+    return np.asarray(values - (np.bincount(labels, values) / np.bincount(labels))[labels])

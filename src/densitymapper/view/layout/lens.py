@@ -1,0 +1,74 @@
+"""The layout that follows the lens."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...graph import MapperGraph
+from .guide import depths, ranked_components
+from .lanes import lane_heights
+from .order import order_layers
+from .overlap import spread, spread_heights
+
+_BAND_GAP = 1.5
+_SKYLINE_CELLS = 400
+
+
+def lens_layout(graph: MapperGraph) -> Floats:
+    """Nodes × 2. x is the mean lens; y is in lanes, each with room for one node.
+
+    With several lens columns these are the means of the first two, with stacked nodes spread out.
+    """
+    if not graph.n_nodes:
+        return np.empty((0, 2))
+    means = graph.node_lens[:, :2]
+    low, span = means.min(axis=0), np.ptp(means, axis=0)
+    span = np.where(span > 0, span, 1)
+    unit = (means - low) / span
+    if means.shape[1] == 2:
+        return np.asarray(low + span * spread(unit, min(0.05, 0.45 / np.sqrt(graph.n_nodes))))
+    return np.column_stack([means, _heights(graph, unit[:, 0])])
+
+
+def _heights(graph: MapperGraph, x: Floats) -> Floats:
+    depth = depths(graph)
+    labels = ranked_components(graph, depth)
+    columns = _columns(graph, x)
+    width = columns.max() + 1
+    layers = np.unique(labels * width + columns, return_inverse=True)[1]
+    edges = _forward_edges(graph.edges, layers)
+    order = order_layers(layers, labels, edges, depth)
+    place = np.argsort(order)
+    y = lane_heights(x[order], layers[order], place[edges])
+    room = min(0.02, 0.4 / width)
+    y = spread_heights(x[order] / room, y, labels[order])[place]
+    return _stack_bands(x, y, labels, 1.5 * room)
+
+
+def _columns(graph: MapperGraph, x: Floats) -> Ints:
+    """The cover sets in order; slices of x if the sets are not along this lens (an import)."""
+    columns = np.unique(graph.node_sets, return_inverse=True)[1]
+    steps = np.diff(np.bincount(columns, x) / np.bincount(columns))
+    if abs(steps).sum() > 2:
+        return np.asarray(x * np.sqrt(graph.n_nodes), np.int64)
+    return columns
+
+
+def _forward_edges(edges: Ints, layers: Ints) -> Ints:
+    """The edges to the next layer, once each. The full nerve's longer ones follow the same paths."""
+    both_ways = np.vstack([edges, edges[:, ::-1]]).astype(np.int64)
+    forward = both_ways[layers[both_ways[:, 1]] - layers[both_ways[:, 0]] == 1]
+    return np.column_stack(np.divmod(np.unique(forward @ [len(layers), 1]), len(layers)))
+
+
+def _stack_bands(x: Floats, y: Floats, labels: Ints, margin: float) -> Floats:
+    """Give each component a band below the earlier ones that share its stretch of the lens."""
+    order = np.argsort(labels, kind="stable")
+    starts = np.flatnonzero(np.diff(labels[order], prepend=-1))
+    left, top = (np.minimum.reduceat(values[order], starts) for values in (x, y))
+    right, bottom = (np.maximum.reduceat(values[order], starts) for values in (x, y))
+    firsts, lasts = (np.array([left, right + margin]) * _SKYLINE_CELLS).astype(int)
+    skyline, shift = np.zeros(2 * _SKYLINE_CELLS), np.empty(len(starts))
+    for band, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
+        shift[band] = skyline[first : last + 1].max() - top[band]
+        skyline[first : last + 1] = shift[band] + bottom[band] + _BAND_GAP
+    return np.asarray(y + shift[labels])
