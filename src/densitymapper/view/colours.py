@@ -1,6 +1,7 @@
 """What colours and sizes mean. The explorer, the page and the figures all take them from here."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -74,9 +75,11 @@ def colour_by(
         at = graph.lens.names.index(color) if color in graph.lens.names else 0
         lens = Numbers(graph.lens.names[at], graph.lens.values[:, at], graph.lens.kinds[at])
         return node_colouring(graph, lens, lens.name, aggregate)
-    columns = "" if table is None else "a column's name, "
+    known = [*BUILT_IN, *(table.columns if table else ())]
+    hint = "".join(f" Did you mean {name!r}?" for name in get_close_matches(color, known[:1000], 1))
     raise ValueError(
-        f"Cannot colour by {color!r}. Pass 'beta', 'lens', 'size', {columns}or a value for each row."
+        f"Cannot colour by {color!r}.{hint} Pass 'beta', 'lens', 'size', a value for each row, or "
+        f"the name of a column{'' if table else ' together with its table as data='}."
     )
 
 

@@ -1,5 +1,7 @@
 """The layout that shows the graph's own shape."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -35,7 +37,7 @@ def force_layout(graph: MapperGraph, start: Floats | None = None) -> Floats:
     bearing = (_bearing(graph, depth) if start is None else np.asarray(start, float))[order]
     bounds = offsets(np.bincount(labels))
     parts = []
-    for first, stop in zip(bounds[:-1], bounds[1:], strict=True):
+    for first, stop in pairwise(bounds):
         if stop - first <= 2:
             parts.append(np.eye(2, k=-1)[: stop - first])
             continue

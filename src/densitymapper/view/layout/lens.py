@@ -54,7 +54,7 @@ def _columns(graph: MapperGraph, x: Floats) -> Ints:
 
 
 def _forward_edges(edges: Ints, layers: Ints) -> Ints:
-    """The edges to the next layer, once each. The full nerve's longer ones follow the same paths."""
+    """The edges to the next layer, once each. The full nerve's longer ones add no shape."""
     both_ways = np.vstack([edges, edges[:, ::-1]]).astype(np.int64)
     forward = both_ways[layers[both_ways[:, 1]] - layers[both_ways[:, 0]] == 1]
     return np.column_stack(np.divmod(np.unique(forward @ [len(layers), 1]), len(layers)))
