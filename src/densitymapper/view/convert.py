@@ -1,5 +1,6 @@
 """A graph in the forms of KeplerMapper, NetworkX and ipycytoscape."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -66,11 +67,18 @@ def to_networkx(graph: MapperGraph) -> Any:
     import networkx as nx
 
     network = nx.MultiGraph() if graph.settings["nerve"] == "multi" else nx.Graph()
-    network.graph.update(graph.settings, lens=list(graph.lens.names))
+    for name, value in graph.settings.items():
+        # Plain values only, so that the graph can be written to a file.
+        network.graph[name] = json.loads(json.dumps(value, default=_plain))
+    network.graph["lens"] = list(graph.lens.names)
     for number, (node, facts) in enumerate(zip(graph.node_ids, _node_facts(graph), strict=True)):
         network.add_node(node, membership=graph.rows(number).tolist(), **facts)
     network.add_edges_from(_edge_facts(graph))
     return network
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.number) else str(value)
 
 
 def to_ipycytoscape(graph: MapperGraph) -> Any:

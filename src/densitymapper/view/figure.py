@@ -76,7 +76,7 @@ def _positions(graph: MapperGraph, layout: str, given: Any) -> Floats:
     if layout not in layouts:
         raise ValueError(f"layout must be 'lens' or 'force'; got {layout!r}.")
     if given is None or isinstance(given, Mapping):
-        points: Floats = layouts[layout](graph)  # type: ignore[operator]
+        points: Floats = layouts[layout](graph)
         for node, point in (given or {}).items():
             points[graph.node_index(node)] = point
     else:
@@ -118,7 +118,8 @@ def _shrink_to_fit(ax: Axes, points: Floats, radii: Floats) -> float:
     on_page = ax.transData.transform(points) * 72 / ax.figure.dpi
     distances, nearest = KDTree(on_page).query(on_page, 2)
     room = distances[:, 1] / (radii + radii[nearest[:, 1]])
-    return float(np.clip(0.8 * np.quantile(room, 0.15), 0.2, 1))
+    typical = np.quantile(room, 0.15, weights=radii**3, method="inverted_cdf")
+    return float(np.clip(0.9 * typical, 0.3, 1))
 
 
 def _edge_lines(ax: Axes, graph: MapperGraph, points: Floats) -> list[Floats]:

@@ -67,7 +67,7 @@ def label_axis(axis: Axis, title: str, kind: str) -> None:
 
 def _tick_text(axis: Axis, value: float, kind: str) -> str:
     if kind == "duration":
-        seconds, unit = duration_unit(abs(axis.get_view_interval()).max())
+        seconds, unit = duration_unit(np.abs(axis.get_view_interval()).max())
         return f"{value / seconds:.6g} {unit}"
     text = format_value(value, kind).replace(" ", "\n")
     others = [format_value(tick, kind) for tick in axis.get_majorticklocs()]
@@ -77,7 +77,7 @@ def _tick_text(axis: Axis, value: float, kind: str) -> str:
 
 def add_legends(ax: Axes, graph: MapperGraph, colouring: Colouring, scale: float) -> None:
     """`scale` is the points drawn for each pixel of `node_radii` and `edge_widths`."""
-    sizes = np.unique(np.quantile(graph.node_sizes, [0, 1], method="nearest"))
+    sizes = np.unique(np.sort(graph.node_sizes)[[0, -1]])
     handles: list[Any] = [
         Line2D([], [], ls="", marker="o", ms=2 * radius * scale, mew=0, color=OTHER_COLOUR)
         for radius in node_radii(sizes)

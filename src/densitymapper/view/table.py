@@ -78,7 +78,7 @@ class UserTable:
     def columns_named_by(self, lens: Any) -> list[str]:
         """The columns that a lens is: by name, by names, or as a series taken from the table."""
         if isinstance(lens, list | tuple) and len(lens) <= len(self.columns):
-            labels = (
+            labels: Any = (
                 [lens] if all(isinstance(each, str) for each in lens) and lens in self else lens
             )
             return [self.name(each) for each in labels] if all(x in self for x in labels) else []

@@ -93,7 +93,7 @@ def _read_objects(items: list[Any], name: str) -> Column:
             return Numbers(name, np.array(items, float))
         if any(all(issubclass(each, kind) for each in types) for kind in (date, timedelta)):
             return Numbers(name, *as_numbers(items))
-    texts = items if types == {str} else list(map(_label, items))
+    texts: list[Any] = items if types == {str} else list(map(_label, items))
     labels = dict.fromkeys(texts)
     labels.pop(None, None)
     code_of = dict(zip(labels, range(len(labels)), strict=True)) | {None: -1}

@@ -36,7 +36,7 @@ def force_layout(graph: MapperGraph, start: Floats | None = None) -> Floats:
     links = links + links.T
     bearing = (_bearing(graph, depth) if start is None else np.asarray(start, float))[order]
     bounds = offsets(np.bincount(labels))
-    parts = []
+    parts: list[Floats] = []
     for first, stop in pairwise(bounds):
         if stop - first <= 2:
             parts.append(np.eye(2, k=-1)[: stop - first])
@@ -52,7 +52,7 @@ def _bearing(graph: MapperGraph, depth: Floats) -> Floats:
     lens = graph.node_lens
     targets = np.column_stack([lens[:, 0], depth if lens.shape[1] == 1 else -lens[:, 1]])
     spreads = targets.std(axis=0)
-    return np.asarray(targets / np.where(spreads > 0, spreads, 1) * [1, 0.1])
+    return np.asarray(targets / np.where(spreads > 0, spreads, 1) * [1, 0.01])
 
 
 def _turned_to(points: Floats, targets: Floats) -> Floats:

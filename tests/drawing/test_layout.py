@@ -1,0 +1,122 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.spatial import procrustes
+from scipy.spatial.distance import pdist
+
+import densitymapper as dm
+from densitymapper.topology.betti import components
+from densitymapper.view.layout import force_layout, lens_layout
+
+LAYOUTS = pytest.mark.parametrize("layout", [lens_layout, force_layout])
+
+
+def crossings(points, edges):
+    def side(a, b, c):
+        (x1, y1), (x2, y2) = points[b] - points[a], points[c] - points[a]
+        return x1 * y2 - x2 * y1
+
+    return sum(
+        side(a, b, c) * side(a, b, d) < 0 and side(c, d, a) * side(c, d, b) < 0
+        for (a, b), (c, d) in combinations(edges, 2)
+    )
+
+
+def random_tree(seed, size=60):
+    """It only branches to the right, so it can be drawn with no crossing."""
+    rng = np.random.default_rng(seed)
+    cubes, edges = [0], []
+    for node in range(1, size):
+        parent = rng.integers(max(0, node - 8), node)
+        cubes.append(cubes[parent] + 1)
+        edges.append((parent, node))
+    shuffle = rng.permutation(size)
+    return np.array(cubes)[np.argsort(shuffle)], shuffle[np.array(edges)]
+
+
+@LAYOUTS
+def test_a_chain_is_straight_and_runs_with_the_lens(layout, build_graph):
+    points = layout(build_graph(range(30), [(i, i + 1) for i in range(29)]))
+    assert (np.diff(points[:, 0]) > 0).all()
+    assert np.ptp(points[:, 1]) < 0.5
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_tree_has_no_crossings(build_graph, seed):
+    graph = build_graph(*random_tree(seed))
+    points = lens_layout(graph)
+    assert crossings(points, graph.edges) == 0
+    np.testing.assert_array_equal(points[:, 0], graph.node_lens[:, 0])
+
+
+@pytest.mark.parametrize("nerve", ["adjacent", "multi", "full"])
+@pytest.mark.parametrize("n_cubes", [10, 17, 40])
+def test_a_circle_is_round_and_the_right_way_up(fit_circle, circle, n_cubes, nerve):
+    graph = fit_circle(n_cubes, nerve=nerve)
+    for layout in (lens_layout, force_layout):
+        x, y = layout(graph).T
+        true_x, true_y = graph.node_means(circle).T
+        assert np.corrcoef(x, true_x)[0, 1] > 0.95
+        assert np.corrcoef(y, true_y)[0, 1] < -0.95
+
+
+def test_components_have_their_own_bands_in_a_steady_order():
+    rings = dm.datasets.rings()
+    mapper = dm.DensityMapper().fit(rings.X, lens=rings.lens)
+    for n_cubes in (15, 30, 60):
+        graph = mapper.update(n_cubes=n_cubes).graph_
+        y, labels = lens_layout(graph)[:, 1], components(graph)
+        radius = graph.node_means(np.hypot(*rings.X.T))
+        dense, sparse = (np.bincount(labels[side]).argmax() for side in (radius < 1, radius > 1))
+        assert y[labels == dense].max() + 1 <= y[labels == sparse].min()
+
+
+def test_nodes_never_overlap_in_a_tangle(build_graph):
+    rng = np.random.default_rng(0)
+    edges = [(node, node // 12 * 12 + 12 + rng.integers(12)) for node in [*range(108)] * 2]
+    graph = build_graph(np.arange(120) // 12, set(edges))
+    x, y = lens_layout(graph).T
+    assert pdist(np.c_[x / (0.02 * np.ptp(x)), y]).min() > 0.999
+    assert pdist(force_layout(graph)).min() > 0.4
+
+
+def test_the_force_layout_unfolds_a_large_grid(build_graph):
+    grid = np.arange(40 * 25).reshape(40, 25)
+    edges = np.r_[np.c_[grid[:-1].flat, grid[1:].flat], np.c_[grid[:, :-1].flat, grid[:, 1:].flat]]
+    truth = np.transpose(np.divmod(grid.ravel(), 25))
+    assert procrustes(truth, force_layout(build_graph(truth[:, 0], edges)))[2] < 0.01
+
+
+def test_the_force_layout_keeps_the_bearing_of_its_start(fit_circle):
+    graph = fit_circle()
+    start = 500 * force_layout(graph)[:, ::-1]
+    np.testing.assert_allclose(
+        np.corrcoef(force_layout(graph, start).T, start.T).diagonal(2), 1, 0.01
+    )
+    with pytest.raises(ValueError, match="start must have"):
+        force_layout(graph, start[1:])
+
+
+def test_two_lens_columns_give_their_means_with_stacked_nodes_apart():
+    sheet = np.random.default_rng(0).uniform(size=(2000, 2))
+    X = np.vstack([np.c_[sheet, np.full(2000, height)] for height in (0, 5)])
+    graph = dm.DensityMapper(5).fit(X, lens=X[:, :2] * [1, 1000]).graph_
+    points = lens_layout(graph)
+    assert abs((points - graph.node_lens) / [1, 1000]).max() < 0.1
+    assert pdist(points / [1, 1000]).min() > 0.02
+
+
+@LAYOUTS
+@pytest.mark.parametrize("cubes", [[0], [3, 3, 3], [0, 5]])
+def test_lone_nodes_are_apart(layout, build_graph, cubes):
+    points = layout(build_graph(cubes, []))
+    assert points.shape == (len(cubes), 2)
+    assert np.isfinite(points).all()
+    assert (pdist(points) >= 1).all()
+
+
+@LAYOUTS
+def test_layouts_repeat(layout, build_graph):
+    first, second = (layout(build_graph(*random_tree(0, 200))) for _ in range(2))
+    np.testing.assert_array_equal(first, second)
