@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import count
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import maximum_bipartite_matching
 from scipy.spatial import KDTree
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..graph import MapperGraph
 from .extended import KINDS
+from .matching import Matcher
 from .persistence import Diagram
 
 
@@ -56,40 +56,25 @@ def _one_way(points: Floats, targets: Floats, least: float) -> float:
     if not (slack > least).any():
         return least
     points, slack = points[slack > least], slack[slack > least]
-    tree = KDTree(targets, balanced_tree=False)
-    gaps, nearest = tree.query(points, p=np.inf)
+    gaps, nearest = KDTree(targets, balanced_tree=False).query(points, p=np.inf)
     least = max(least, float(np.minimum(gaps, slack).max()))
     wanted = nearest[slack > least]
     if len(np.unique(wanted)) == len(wanted):
         return least
-    return _search(points, slack, tree, least)
+    return _bisect(Matcher(points, targets), slack, least)
 
 
-def _search(points: Floats, slack: Floats, tree: KDTree, least: float) -> float:
-    """Widen until a matching exists, so that few pairs are listed; then bisect among those."""
-    reach = least
-    while True:
-        long = np.flatnonzero(slack > least)
-        near = KDTree(points[long]).sparse_distance_matrix(tree, reach, np.inf, "ndarray")
-        rows, columns, gaps = long[near["i"]], near["j"], near["v"]
-        if _matchable(slack, rows, columns, gaps, reach):
-            break
-        least, reach = reach, max(1.5 * reach, slack.max() / 1024)
-    candidates = np.concatenate([[least], gaps, slack])
-    candidates = np.unique(candidates[(candidates >= least) & (candidates <= reach)])
-    low, high = 0, len(candidates) - 1
-    while low < high:
-        middle = (low + high) // 2
-        if _matchable(slack, rows, columns, gaps, candidates[middle]):
-            high = middle
+def _bisect(matcher: Matcher, slack: Floats, least: float) -> float:
+    """`high` is always the cost of a real matching, so the answer is exact."""
+    low, high, trial = least, float(slack.max()), least
+    for turn in count():
+        if matcher.match(np.flatnonzero(slack > trial), trial):
+            high = float(np.minimum(slack, matcher.gaps()).max())
         else:
-            low = middle + 1
-    return float(candidates[low])
-
-
-def _matchable(slack: Floats, rows: Ints, columns: Ints, gaps: Floats, distance: float) -> bool:
-    long = slack > distance
-    usable = (gaps <= distance) & long[rows]
-    shape = len(slack), columns.max(initial=0) + 1
-    options = csr_array((np.ones(usable.sum(), bool), (rows[usable], columns[usable])), shape)
-    return bool((maximum_bipartite_matching(options, "column")[long] >= 0).all())
+            low = np.nextafter(trial, np.inf)
+        if high <= low:
+            break
+        # Now and then, ask whether anything at all beats the best so far.
+        just_under = np.nextafter(high, 0)
+        trial = just_under if turn % 4 == 3 else min((low + high) / 2, just_under)
+    return max(high, least)

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, offsets
 from .homology import Echelon, as_bits, component_labels, loop_space
 from .pairing import Ascent, Cycles, ascend, loop_bottoms, loop_cycles
 
@@ -58,7 +58,7 @@ class Extended:
             return self._branch_vertices(self._down, self._by_rank[::-1])
         if kind == "Ext0":
             grouped = self._by_rank[np.argsort(self._labels, kind="stable")]
-            return np.split(grouped, np.cumsum(np.bincount(self._labels)))[:-1]
+            return [grouped[a:b] for a, b in pairwise(offsets(np.bincount(self._labels)))]
         starts, around = self._cycles.starts, self._by_rank[self._cycles.vertices]
         return [around[starts[loop] : starts[loop + 1]] for loop in self._loops]
 

@@ -59,8 +59,8 @@ def loop_cycles(n_vertices: int, ascent: Ascent) -> Cycles:
 def _close(n_vertices: int, ascent: Ascent, trace: Ints) -> tuple[Ints, Ints]:
     closes = ascent.younger < 0
     bottoms, lengths = np.empty((2, len(closes)), np.int64)
-    forest = np.full((3, n_vertices), -1)
-    _swap_lowest(ascent.low, ascent.high, closes, *forest, bottoms, lengths, trace)
+    parent, via, seen = np.full((3, n_vertices), -1)
+    _swap_lowest(ascent.low, ascent.high, closes, parent, via, seen, bottoms, lengths, trace)
     return bottoms[closes], lengths[closes]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numba import njit
 
-from ..arrays import Ints, offsets
+from ..arrays import Bools, Ints, offsets
 
 if TYPE_CHECKING:
     from ..graph import MapperGraph
@@ -25,13 +25,15 @@ def filled_triangles(graph: MapperGraph) -> Ints:
     degrees = np.bincount(lower, minlength=graph.n_nodes)
     by_row = graph.membership.tocsc()
     found = np.empty((int(np.minimum(degrees[lower], degrees[upper]).sum()), 3), np.int32)
-    arrays = (
-        *(graph.node_starts, graph.node_rows, by_row.indptr, by_row.indices),
-        *(offsets(degrees), upper),
-    )
     words = int((degrees * (graph.node_sizes // 64 + 1)).max())
+    # Copies of one type, so that the search is compiled once.
     count = _search(
-        *(np.array(array, np.int64) for array in arrays),
+        graph.node_starts.astype(np.int64),
+        graph.node_rows.astype(np.int64),
+        by_row.indptr.astype(np.int64),
+        by_row.indices.astype(np.int64),
+        offsets(degrees),
+        upper.astype(np.int64),
         np.full(graph.n_nodes, -1),
         np.zeros(words, np.int64),
         np.zeros(graph.n_rows, bool),
@@ -50,7 +52,7 @@ def _search(
     upper: Ints,
     slot: Ints,
     bits: Ints,
-    spent: Ints,
+    spent: Bools,
     found: Ints,
 ) -> int:
     """Visit each node in turn; give each later neighbour a bit set of the rows they share."""
