@@ -5,18 +5,23 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.linalg import splu
 
 from ...arrays import Bools, Floats, Ints
+from .guide import centred
 
 # The lanes that a loop as long as the whole lens opens to, and a fork of that length.
 _LOOP_HEIGHT = 9.0
 _FORK_HEIGHT = 7.0
+# Branches shorter or thinner than these give way to the others.
 _TWIG_LENGTH = 6
+_THIN = 0.2
+_WIDEST_SPRING = 40
 _STIFFNESS = 30.0
 _ROUNDS = 8
 
 
-def lane_heights(x: Floats, layers: Ints, edges: Ints) -> Floats:
+def lane_heights(x: Floats, sizes: Floats, layers: Ints, edges: Ints) -> Floats:
     """Heights for nodes numbered in their order, with `x` running from 0 to 1.
 
+    `sizes` are shares of the largest node of each component.
     Edges are springs that pull level, and neighbours in a layer push apart when too close.
     """
     count = len(x)
@@ -24,9 +29,13 @@ def lane_heights(x: Floats, layers: Ints, edges: Ints) -> Floats:
     if not len(upper):
         return np.zeros(count)
     gaps = _gaps(x, layers, edges, upper)
+    # Edges that span more places could never be level, and would make the system dense.
+    from_middle = centred(np.arange(count, dtype=float), layers)
+    edges = edges[np.ptp(from_middle[edges], axis=1) < _WIDEST_SPRING]
     slopes = _differences(edges, count)
     spacings = _differences(np.column_stack([upper, upper + 1]), count)
-    level = slopes.T @ diags_array(_trunk_weights(edges, count)) @ slopes + 1e-7 * eye_array(count)
+    weights = _trunk_weights(edges, count) * np.clip(sizes[edges].min(axis=1) / _THIN, 0.03, 1)
+    level = slopes.T @ diags_array(weights) @ slopes + 1e-9 * eye_array(count)
     touching = np.ones(len(upper), bool)
     for _ in range(_ROUNDS):
         push = spacings[touching]

@@ -38,7 +38,11 @@ def _heights(graph: MapperGraph, x: Floats) -> Floats:
     edges = _forward_edges(graph.edges, layers)
     order = order_layers(layers, labels, edges, depth)
     place = np.argsort(order)
-    y = lane_heights(x[order], layers[order], place[edges])
+    largest = np.zeros(labels.max() + 1)
+    np.maximum.at(largest, labels, graph.node_sizes)
+    y = lane_heights(
+        x[order], (graph.node_sizes / largest[labels])[order], layers[order], place[edges]
+    )
     room = min(0.02, 0.4 / width)
     y = spread_heights(x[order] / room, y, labels[order])[place]
     return _stack_bands(x, y, labels, 1.5 * room)
