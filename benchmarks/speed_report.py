@@ -110,6 +110,11 @@ def sections(results: Results) -> Iterator[str]:
     yield from grid("Peak memory of the process (MB)", results.memory_cell, results.tools)
     others = [tool for tool in results.tools if tool != "KeplerMapper"]
     yield from grid("Agreement with KeplerMapper's graph", results.agreement_cell, others)
+    if "100k-lens2d" in results.workloads and {"zen-mapper", "GUDHI", "tda-mapper"} & set(others):
+        yield (
+            "At the rim of a two-column cover, zen-mapper and GUDHI make a node of a one-row set, "
+            "and tda-mapper leaves out a cube whose rows all lie in its overlap."
+        )
 
     def growth(name: str, tool: str) -> str:
         return _ratio(results.value(name, tool, "1m"), results.value(name, tool, "100k"))

@@ -36,3 +36,12 @@ def test_an_empty_graph_is_half_the_longest_feature_away(valued, graph_of):
 def test_other_things_are_refused(valued):
     with pytest.raises(TypeError, match=r"got dict.*mapper.graph_"):
         bottleneck(valued([0], []), {})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_few_crowded_features_among_many_agree_with_gudhi(seed):
+    rng = np.random.default_rng(seed)
+    few = rng.normal((0, 5), 0.01, (8, 2))
+    many = np.vstack([rng.normal((0, 5), 0.5, (8, 2)), rng.normal(0, 0.05, (200, 2))])
+    many = np.sort(many)
+    assert largest_distance([(few, many)]) == pytest.approx(oracle(few, many), abs=1e-12)

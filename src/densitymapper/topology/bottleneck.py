@@ -37,8 +37,9 @@ def largest_distance(pairs: Iterable[tuple[Floats, Floats]]) -> float:
     distance = 0.0
     # If each side's long features can be matched into the other side, one matching does both
     # (Mendelsohn and Dulmage). So the two directions are separate, smaller problems.
-    for a, b in pairs:
-        distance = _one_way(b, a, _one_way(a, b, distance))
+    for pair in pairs:
+        few, many = sorted((points[to_diagonal(points) > 0] for points in pair), key=len)
+        distance = _one_way(few, many, _one_way(many, few, distance))
     return distance
 
 
@@ -56,11 +57,16 @@ def _one_way(points: Floats, targets: Floats, least: float) -> float:
     if not (slack > least).any():
         return least
     points, slack = points[slack > least], slack[slack > least]
-    gaps, nearest = KDTree(targets, balanced_tree=False).query(points, p=np.inf)
+    tree = KDTree(targets, 64, compact_nodes=False, balanced_tree=False)
+    gaps, nearest = tree.query(points, p=np.inf)
     least = max(least, float(np.minimum(gaps, slack).max()))
     wanted = nearest[slack > least]
     if len(np.unique(wanted)) == len(wanted):
         return least
+    points, slack = points[slack > least], slack[slack > least]
+    if len(points) ** 2 < 4 * len(targets):
+        # However the others are matched, one of a point's len(points) nearest targets is free.
+        targets = targets[np.unique(tree.query(points, len(points), p=np.inf)[1])]
     return _bisect(Matcher(points, targets), slack, least)
 
 
