@@ -1,0 +1,118 @@
+// Keeps Cytoscape's elements equal to the looks, touching only those that differ.
+import cytoscape, { type Core, type ElementDefinition, type StylesheetJson } from "cytoscape";
+import type { Theme } from "../kit/theme";
+import type { EdgeLook, Looks, NodeLook } from "./looks";
+
+const SLICES = Array.from({ length: 16 }, (_, slice) => slice);
+
+function stylesheet({ ink, paper, accent }: Theme): StylesheetJson {
+  const rules = {
+    core: { "active-bg-opacity": 0, "selection-box-opacity": 0 },
+    node: {
+      width: "data(size)",
+      height: "data(size)",
+      "background-color": "data(colour)",
+      opacity: "data(opacity)",
+      "border-width": "data(border)",
+      "border-color": paper,
+      "overlay-opacity": 0,
+    },
+    "node.pie": Object.fromEntries(
+      SLICES.flatMap((slice) => [
+        [`pie-${slice + 1}-background-color`, `data(colour${slice})`],
+        [`pie-${slice + 1}-background-size`, `data(share${slice})`],
+      ]),
+    ),
+    "node.picked": { "border-color": ink, "z-index": 1 },
+    "node.cursor": {
+      "underlay-color": accent,
+      "underlay-opacity": 0.45,
+      "underlay-padding": 6,
+      "underlay-shape": "ellipse",
+    },
+    edge: {
+      width: "data(size)",
+      "line-color": "data(colour)",
+      "line-opacity": "data(opacity)",
+      "curve-style": "haystack",
+      "haystack-radius": 0,
+      "overlay-opacity": 0,
+    },
+    "edge.bent": { "curve-style": "unbundled-bezier", "control-point-distances": "data(bend)" },
+    "edge.picked": { "line-color": ink },
+    ".hidden": { display: "none" },
+  };
+  return Object.entries(rules).map(([selector, style]) => ({ selector, style })) as StylesheetJson;
+}
+
+const classes = (flags: Record<string, unknown>) =>
+  Object.keys(flags).filter((name) => flags[name]);
+
+function nodeOf(look: NodeLook, index: number): ElementDefinition {
+  const { x, y, radius, border, colour, opacity, picked, shown, slices } = look;
+  const pie = (slices.length ? SLICES : []).flatMap((slice) => [
+    [`colour${slice}`, slices[slice]?.[0] ?? colour],
+    [`share${slice}`, 100 * (slices[slice]?.[1] ?? 0)],
+  ]);
+  const data = { id: `n${index}`, index, size: 2 * radius, colour, opacity, border };
+  return {
+    data: { ...data, ...Object.fromEntries(pie) },
+    position: { x, y },
+    classes: classes({ picked, hidden: !shown, pie: slices.length }),
+  };
+}
+
+function edgeOf(look: EdgeLook, index: number): ElementDefinition {
+  const { from, to, width, colour, opacity, picked, shown, bend } = look;
+  const ends = { source: `n${from}`, target: `n${to}` };
+  return {
+    data: { id: `e${from}-${to}-${bend}`, ...ends, index, size: width, colour, opacity, bend },
+    classes: classes({ picked, hidden: !shown, bent: bend }),
+    pannable: true,
+  };
+}
+
+export class Canvas {
+  readonly cy: Core;
+  private drawn = new Map<string, string>();
+
+  constructor(container: HTMLElement, theme: Theme, draggable: boolean) {
+    this.cy = cytoscape({
+      container,
+      style: stylesheet(theme),
+      layout: { name: "preset" },
+      autounselectify: true,
+      autoungrabify: !draggable,
+      boxSelectionEnabled: false,
+      minZoom: 0.05,
+      maxZoom: 60,
+    });
+  }
+
+  setTheme(theme: Theme): void {
+    this.cy.style(stylesheet(theme));
+  }
+
+  draw({ nodes, edges }: Looks): void {
+    const { cy } = this;
+    const drawn = new Map<string, string>();
+    const added: ElementDefinition[] = [];
+    cy.batch(() => {
+      for (const definition of [...nodes.map(nodeOf), ...edges.map(edgeOf)]) {
+        const { id = "", source, target, ...data } = definition.data;
+        const text = JSON.stringify([data, definition.classes]);
+        drawn.set(id, text);
+        if (!this.drawn.has(id)) {
+          added.push(definition);
+          continue;
+        }
+        const element = cy.getElementById(id);
+        if (this.drawn.get(id) !== text) element.data(data).classes(definition.classes as string[]);
+        if (definition.position && !element.grabbed()) element.position(definition.position);
+      }
+      cy.remove(cy.elements().filter((element) => !drawn.has(element.id())));
+      cy.add(added);
+    });
+    this.drawn = drawn;
+  }
+}

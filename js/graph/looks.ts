@@ -1,0 +1,100 @@
+// How each node and edge looks. The canvas and the SVG picture both draw from this.
+import type { CategoryColouring, Lit, Point, Scene } from "../state";
+import type { Frame } from "./frame";
+
+interface Look {
+  colour: string;
+  opacity: number;
+  picked: boolean;
+  shown: boolean;
+}
+
+export interface NodeLook extends Look {
+  x: number;
+  y: number;
+  radius: number;
+  border: number;
+  slices: [colour: string, share: number][];
+}
+
+export interface EdgeLook extends Look {
+  from: number;
+  to: number;
+  width: number;
+  /** How far a parallel edge's control point lies to the side. */
+  bend: number;
+}
+
+export interface Looks {
+  nodes: NodeLook[];
+  edges: EdgeLook[];
+}
+
+export interface Filters {
+  size: number;
+  weight: number;
+}
+
+const FAINT = 0.18;
+
+function pie({ shares, colours }: CategoryColouring, node: number) {
+  const slices = shares[node].flatMap((share, label): NodeLook["slices"] =>
+    share > 0 ? [[colours[label], share]] : [],
+  );
+  return { colour: slices[0]?.[0] ?? "#c4c4c4", slices: slices.length > 1 ? slices : [] };
+}
+
+function bends({ source, target }: Scene["edges"], gap: number): number[] {
+  const result = source.map(() => 0);
+  for (let start = 0, stop = 1; start < source.length; start = stop++) {
+    while (source[stop] === source[start] && target[stop] === target[start]) stop++;
+    for (let edge = start; edge < stop; edge++)
+      result[edge] = gap * (edge - (start + stop - 1) / 2);
+  }
+  return result;
+}
+
+export function looksOf(
+  scene: Scene,
+  frame: Frame,
+  moved: Record<number, Point>,
+  lit: Lit | null,
+  filters: Filters,
+): Looks {
+  const { colouring, layout } = scene;
+  const [pickedNodes, pickedEdges] = [new Set(lit?.nodes), new Set(lit?.edges)];
+  const nodes = scene.nodes.sizes.map((size, node): NodeLook => {
+    const [x, y] = moved[node] ?? [layout.x[node], layout.y[node]];
+    const picked = pickedNodes.has(node);
+    const share = lit?.shares[node] ?? 0;
+    const radius = Math.max(1.2, scene.nodes.radii[node] * frame.scale);
+    return {
+      x: frame.x(x),
+      y: frame.y(y),
+      radius,
+      border: picked ? Math.min(2.5, radius / 2) : Math.min(1, radius / 6),
+      ...(colouring.kind === "category"
+        ? pie(colouring, node)
+        : { colour: colouring.colours[node], slices: [] }),
+      opacity: !lit || picked ? 1 : share ? 0.4 + 0.6 * share : FAINT,
+      picked,
+      shown: size >= filters.size,
+    };
+  });
+  const bend = bends(scene.edges, 30 * Math.max(0.5, frame.scale));
+  const edges = scene.edges.source.map((from, edge): EdgeLook => {
+    const to = scene.edges.target[edge];
+    const picked = pickedEdges.has(edge);
+    return {
+      from,
+      to,
+      width: Math.max(0.6, scene.edges.widths[edge] * frame.scale),
+      bend: bend[edge],
+      colour: scene.edges.colours[edge],
+      opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity),
+      picked,
+      shown: nodes[from].shown && nodes[to].shown && scene.edges.weights[edge] >= filters.weight,
+    };
+  });
+  return { nodes, edges };
+}

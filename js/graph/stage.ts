@@ -1,0 +1,45 @@
+import { when } from "../kit/controls";
+import { html } from "../kit/dom";
+import { shapeOf } from "../panels/status";
+import type { Side } from "../state";
+import type { Store } from "../store";
+import { followKeyboard } from "./keyboard";
+import { Pane } from "./pane";
+import { followPointer } from "./pointer";
+import { toolbar } from "./toolbar";
+import { Chooser, type Hand } from "./tools";
+import { Tooltip } from "./tooltip";
+
+function interactivePane(store: Store, side: Side, hand: Hand): Pane {
+  const pane = new Pane(store, side);
+  const chooser = new Chooser(pane, hand);
+  followPointer(pane, chooser);
+  followKeyboard(pane, chooser, new Tooltip(pane));
+
+  const caption = html("div", { class: "dm-caption" });
+  const notice = html("div", { class: "dm-notice" });
+  pane.element.append(caption, notice);
+  store.watch(["_scene", "_plain", "_error"], () => {
+    const scene = store.get(side === "main" ? "_scene" : "_plain");
+    const name = side === "main" ? "Density-based" : "Plain Mapper";
+    caption.textContent = scene && store.get("_plain") ? `${name}: ${shapeOf(scene)}` : "";
+    if (!scene) notice.textContent = store.get("_error") ? "" : "Building the graph…";
+    else if (scene.nodes.ids.length) notice.textContent = "";
+    else notice.textContent = `The graph has no nodes. ${scene.whyUnassigned}`;
+  });
+  return pane;
+}
+
+/** The graph, its plain twin when asked for, and the tools that act on them. */
+export function stage(store: Store): { element: HTMLElement; panes: Pane[] } {
+  const hint = html("div", { class: "dm-hint", "aria-live": "polite" });
+  const hand: Hand = { tool: "click", say: (message) => hint.replaceChildren(message) };
+  const panes = [interactivePane(store, "main", hand), interactivePane(store, "plain", hand)];
+  when(store, ["_plain"], () => store.get("_plain"), panes[1].element);
+  const element = html("div", { class: "dm-stage" });
+  element.append(toolbar(store, element, hand, panes), ...panes.map((pane) => pane.element), hint);
+  store.watch(["height"], () =>
+    element.style.setProperty("--dm-height", `${store.get("height")}px`),
+  );
+  return { element, panes };
+}

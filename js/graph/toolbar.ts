@@ -1,0 +1,99 @@
+import { html, svg } from "../kit/dom";
+import type { Store } from "../store";
+import type { Pane } from "./pane";
+import type { Hand, Tool } from "./tools";
+
+const TOOLS: Record<Tool, [name: string, hint: string, outline: string]> = {
+  click: ["Click to select", "", "M4 2.5v10l2.8-2.6 1.8 3.8 1.7-.8-1.8-3.7H12z"],
+  box: [
+    "Box select",
+    "Drag a box around nodes.",
+    "M2.5 5V3h2M7 3h2m2.5 0h2v2m0 2v2m0 2v2h-2M9 13H7m-2.5 0h-2v-2m0-2V7",
+  ],
+  lasso: [
+    "Lasso select",
+    "Draw around nodes.",
+    "M5 10.2C1 8.5 2 3 8 3s7.5 7 0 7.5c-2 .1-3.5-1-3.7.3S6.5 12.5 5 14",
+  ],
+  component: [
+    "Select a component",
+    "Choose a node to select all that is joined to it.",
+    "M7 5.5 4.5 10.5m4.5-5 2.5 5M5.5 12h5M8 2.2a1.7 1.7 0 1 0 .01 0" +
+      "M3.7 10.3a1.7 1.7 0 1 0 .01 0M12.3 10.3a1.7 1.7 0 1 0 .01 0",
+  ],
+  path: [
+    "Select a path",
+    "Choose one end of the path.",
+    "M4.5 11 6.5 6l3 4 2-5M3.5 10.8a1.7 1.7 0 1 0 .01 0M12.5 1.8a1.7 1.7 0 1 0 .01 0",
+  ],
+};
+
+function iconButton(name: string, outline: string, onclick: () => void): HTMLButtonElement {
+  const icon = svg(
+    "svg",
+    { viewBox: "0 0 16 16", "aria-hidden": "true" },
+    svg("path", { d: outline }),
+  );
+  const attributes = { type: "button", class: "dm-icon", title: name, "aria-label": name };
+  return html("button", { ...attributes, onclick }, icon);
+}
+
+export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pane[]): HTMLElement {
+  const take = (tool: Tool) => {
+    hand.tool = stage.dataset.tool = tool;
+    hand.say(TOOLS[tool][1]);
+    for (const [each, button] of tools) button.ariaPressed = String(each === tool);
+  };
+  const tools = Object.entries(TOOLS).map(
+    ([tool, [name, , outline]]) =>
+      [tool, iconButton(name, outline, () => take(tool as Tool))] as const,
+  );
+  take("click");
+
+  const name = "Find a row or label";
+  const search = html("input", { type: "search", placeholder: name, "aria-label": name });
+  let sought = "";
+  const find = () => {
+    sought = search.value.trim();
+    hand.say("");
+    store.pick(sought ? { find: sought } : {});
+  };
+  search.addEventListener("keydown", ({ key }) => key === "Enter" && find());
+  search.addEventListener("input", () => !search.value && sought && find());
+  store.watch(["_selection"], () => {
+    const nothing = store.get("_selection")?.count === 0;
+    if (nothing && sought && store.get("_pick").find === sought)
+      hand.say(`No row matches “${sought}”.`);
+  });
+
+  const onPanes = (act: (pane: Pane) => void) => () => panes.forEach(act);
+  const zooms = [
+    iconButton(
+      "Zoom out",
+      "M3.5 8h9",
+      onPanes((pane) => pane.zoom(1 / 1.4)),
+    ),
+    iconButton(
+      "Zoom in (or Ctrl and scroll)",
+      "M3.5 8h9M8 3.5v9",
+      onPanes((pane) => pane.zoom(1.4)),
+    ),
+    iconButton(
+      "Show everything",
+      "M3 6V3h3m4 0h3v3m0 4v3h-3m-4 0H3v-3",
+      onPanes((pane) => pane.fit()),
+    ),
+  ];
+  const group = (label: string, buttons: HTMLElement[]) =>
+    html("div", { role: "group", "aria-label": label }, ...buttons);
+  return html(
+    "div",
+    { class: "dm-toolbar" },
+    group(
+      "Selection tools",
+      tools.map(([, button]) => button),
+    ),
+    search,
+    group("Zoom", zooms),
+  );
+}

@@ -1,0 +1,107 @@
+"""From the controls to a fitted graph, redoing as little as possible."""
+
+from copy import copy
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ...arrays import read_only
+from ...estimator import DensityMapper
+from ...graph import MapperGraph
+from ...inputs.features import read_features
+from ...inputs.lens import Lens, read_lens
+from ...inputs.messages import require_finite
+from ..table import UserTable
+from ..table_column import Numbers
+from .snapshot import DATA, PARAMETERS, Memo, Snapshot
+
+_SEARCH_PARAMETERS = ("spacing", "n_neighbors", "metric")
+SEARCH = (*DATA, *_SEARCH_PARAMETERS)
+
+_versions = count(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Versioned:
+    """A graph, with the number by which the viewer knows it."""
+
+    graph: MapperGraph
+    version: int = field(default_factory=_versions.__next__)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    main: Versioned
+    plain: Versioned | None = None
+    # An imported graph has neither.
+    mapper: DensityMapper | None = None
+    controls: Snapshot | None = None
+
+
+class Fitter:
+    def __init__(self, table: UserTable) -> None:
+        self._table = table
+        self._memo = Memo()
+
+    def inputs(self, controls: Snapshot) -> tuple[Any, Any]:
+        """The checked feature matrix, and the lens to fit it with."""
+        table, lens = self._table, controls["lens"]
+        matrix = self._memo(
+            "matrix",
+            controls.key("features", "standardise"),
+            lambda: read_features(table.matrix(controls["features"], controls["standardise"])),
+        ).values
+        if lens is None or hasattr(lens, "fit_transform"):
+            return matrix, lens
+        return matrix, self._memo("lens", controls.key("lens"), lambda: self._read(lens))
+
+    def _read(self, lens: Any) -> Lens:
+        table = self._table
+        names = table.columns_named_by(lens) if isinstance(lens, str | int | list | tuple) else []
+        if not names:
+            return read_lens(lens, table.data)
+        columns = [table.column(name) for name in names]
+        numbers = [column for column in columns if isinstance(column, Numbers)]
+        if len(numbers) < len(columns):
+            raise ValueError(f"lens must name columns of numbers or dates; {lens!r} holds text.")
+        values = np.column_stack([column.values for column in numbers])
+        require_finite("lens", values, names)
+        kinds: Any = tuple(column.kind for column in numbers)
+        return Lens(read_only(values), tuple(names), kinds)
+
+    def search(self, controls: Snapshot) -> None:
+        """Find the neighbours. This is most of the work, and no cover's setting undoes it."""
+        self._latest(controls)
+
+    def _latest(self, controls: Snapshot) -> list[DensityMapper]:
+        def start() -> list[DensityMapper]:
+            matrix, lens = self.inputs(controls)
+            mapper = DensityMapper(1, **controls.pick(*_SEARCH_PARAMETERS, "separation"))
+            return [mapper.fit(matrix, lens=lens)]
+
+        return self._memo("search", controls.key(*SEARCH), start)
+
+    def fit(self, controls: Snapshot) -> Fit:
+        key = controls.key(*DATA, *PARAMETERS)
+        latest = self._latest(controls)
+
+        def main() -> tuple[DensityMapper, Versioned]:
+            latest[0] = self.variant(latest[0], **controls.pick(*PARAMETERS))
+            # Users get a copy, so that updating theirs leaves the widget as it is.
+            return copy(latest[0]), Versioned(latest[0].graph_)
+
+        def plain() -> Versioned:
+            twin = self.variant(latest[0], widening="none", n_cubes=latest[0].n_cubes_)
+            return Versioned(twin.graph_)
+
+        mapper, graph = self._memo("main", key, main)
+        twin = self._memo("plain", key, plain) if controls["compare"] else None
+        return Fit(graph, twin, mapper, controls)
+
+    def variant(self, mapper: DensityMapper, **changes: Any) -> DensityMapper:
+        """A copy with other parameters, whose graph has the table's row labels."""
+        other = copy(mapper).update(**changes)
+        other.graph_ = replace(other.graph_, index=self._table.index)
+        return other

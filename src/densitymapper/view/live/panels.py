@@ -1,0 +1,98 @@
+"""What each panel of the widget shows. Only the open one is computed and sent."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn.utils.extmath import randomized_svd
+
+from ...arrays import Floats, Ints
+from ...graph import MapperGraph
+from ..colours import NODE_SCALE, colour_by, scale_colours, value_range
+from ..contrast import contrast
+from ..payload import Json, axes_payload, ramp
+from ..table import UserTable
+
+_BINS = 100
+_MOST_INTERVALS = 1000
+_SCATTER_ROWS = 4000
+_SHADES = 24
+
+
+def summary_payload(table: UserTable, rows: Ints) -> Json:
+    return {
+        "contrast": [
+            {"column": each.column, "summary": each.summary, "score": each.score}
+            for each in contrast(table, rows)
+        ],
+        "preview": table.preview(rows),
+    }
+
+
+def cover_payload(graph: MapperGraph) -> list[Json]:
+    columns = []
+    for at, axis in enumerate(axes_payload(graph)):
+        values = graph.lens.values[:, at]
+        low, high = value_range(values)
+        bins = ((values - low) / ((high - low) or 1) * _BINS).astype(int).clip(max=_BINS - 1)
+        counts = np.bincount(bins, minlength=_BINS).tolist()
+        extents, none = graph.extents, np.empty((0, 2))
+        base, reach = (extents.base[at], extents.reach[at]) if extents else (none, none)
+        every = 1 + (len(base) - 1) // _MOST_INTERVALS or 1
+        sets = {
+            "base": base[::every].clip(low - (high - low), high + (high - low)).tolist(),
+            "reach": [None if np.isnan(ends).any() else ends.tolist() for ends in reach[::every]],
+        }
+        columns.append({**axis, "low": low, "high": high, "counts": counts, **sets})
+    return columns
+
+
+def scatter_rows(n_rows: int) -> Ints:
+    rng = np.random.default_rng(0)
+    return np.sort(rng.choice(n_rows, min(n_rows, _SCATTER_ROWS), replace=False))
+
+
+def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json:
+    """`features` holds the rows of `scatter_rows`."""
+    rows = scatter_rows(graph.n_rows)
+    lens, axes = graph.lens.values[rows], axes_payload(graph)
+    if len(names) == 2:
+        points = features.toarray() if issparse(features) else features
+        axes = [{"name": name, "kind": "number"} for name in names]
+    elif len(axes) > 1:
+        points = lens[:, :2]
+    else:
+        points = np.c_[lens, _across(features, lens[:, 0])]
+        axes.append({"name": "main direction across the lens", "kind": "number"})
+    x, y = (_steps(column, 1000) for column in np.asarray(points, float).T)
+    legend = colour_by(graph, "beta")
+    shade = lens[:, 0] if graph.beta is None else graph.beta[rows, 0]
+    title = legend.title.removeprefix("mean ")
+    return {
+        "axes": axes[:2],
+        "ranges": [value_range(column) for column in np.asarray(points, float).T],
+        "x": x,
+        "y": y,
+        "shades": _steps(shade, _SHADES - 1),
+        "palette": scale_colours(np.arange(float(_SHADES)), NODE_SCALE),
+        "ramp": ramp(title, legend.kind, *value_range(shade), NODE_SCALE),
+        "rows": graph.n_rows,
+    }
+
+
+def _steps(values: Floats, steps: int) -> list[int]:
+    low, high = value_range(values)
+    rounded: list[int] = np.rint((values - low) / ((high - low) or 1) * steps).astype(int).tolist()
+    return rounded
+
+
+def _across(features: Any, lens: Floats) -> Floats:
+    """The first principal component of what a straight line in the lens leaves unexplained."""
+    features = features.astype(float)
+    centred = features if issparse(features) else features - features.mean(axis=0)
+    left, scales, _ = randomized_svd(centred, 4, random_state=0)
+    trend = np.c_[np.ones(len(lens)), (lens - lens.mean()) / (lens.std() or 1)]
+    rest = left * scales - trend @ np.linalg.lstsq(trend, left * scales)[0]
+    left, scales, _ = randomized_svd(rest, 1, random_state=0)
+    across: Floats = left[:, 0] * scales[0]
+    return across

@@ -1,0 +1,94 @@
+"""From a fit, the display controls and the selection to everything that the viewer shows."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import payload
+from ..colours import colour_by
+from ..payload import Json
+from ..selection import Selection
+from ..table import UserTable
+from ..table_features import standardised
+from . import panels
+from .fitter import SEARCH, Fit, Versioned
+from .snapshot import Memo, Snapshot
+
+
+class Presenter:
+    """A part whose inputs did not change is the same object as before, and so is not sent again."""
+
+    def __init__(self, table: UserTable) -> None:
+        self._table = table
+        self._memo = Memo()
+
+    def graphs(self, fit: Fit, controls: Snapshot, selection: Selection | None) -> Json:
+        key = fit.main, fit.plain, controls.key("color", "aggregate", "graph_layout")
+        scenes = self._memo("scenes", key, lambda: self._scenes(fit, controls))
+        lit = self._memo("lit", (fit.main, fit.plain, selection), lambda: _lit(fit, selection))
+        choice = fit.mapper.auto_ if fit.mapper else None
+        return scenes | {
+            "_selection": lit,
+            "_auto": choice and self._memo("auto", fit.main, choice.__str__),
+        }
+
+    def layout(self, shown: Versioned, name: str, side: str = "_scene") -> Json:
+        return self._memo(
+            f"{side} {name}", shown, lambda: payload.layout_payload(shown.graph, name)
+        )
+
+    def _scenes(self, fit: Fit, controls: Snapshot) -> Json:
+        sides = [each for each in (fit.main, fit.plain) if each]
+        color, aggregate = controls["color"], controls["aggregate"]
+        colourings = [colour_by(each.graph, color, self._table, aggregate) for each in sides]
+        graphs = [each.graph for each in sides]
+        scenes: Json = {"_plain": None}
+        for name, each, colouring in zip(("_scene", "_plain"), sides, colourings, strict=False):
+            scenes[name] = payload.graph_payload(each.graph, each.version, graphs) | {
+                "layout": self.layout(each, controls["graph_layout"], name),
+                "colouring": payload.colouring_payload(colouring, colourings),
+            }
+        return scenes
+
+    def panel(self, fit: Fit, controls: Snapshot, selection: Selection | None) -> Json:
+        memo, table, (graph, version) = self._memo, self._table, (fit.main.graph, fit.main.version)
+        match controls["panel"]:
+            case "selection" if selection:
+                rows = selection.rows
+                summary = memo("summary", selection, lambda: panels.summary_payload(table, rows))
+                return {"_summary": summary}
+            case "cover":
+                return {"_cover": memo("cover", version, lambda: panels.cover_payload(graph))}
+            case "rows":
+                key = fit.controls and fit.controls.key(*SEARCH)
+                return {
+                    "_scatter": memo("scatter", key, lambda: self._scatter(fit)),
+                    "_scatter_lit": memo("dots", selection, lambda: self._dots(selection)),
+                }
+            case "stability" | "persistence":
+                diagram = memo("diagram", version, lambda: payload.diagram_payload(graph, version))
+                return {"_diagram": diagram}
+        return {}
+
+    def _scatter(self, fit: Fit) -> Json:
+        table = self._table
+        names = fit.controls["features"] if fit.controls else table.features
+        features = table.numbers(names, panels.scatter_rows(len(table)))
+        if fit.controls and fit.controls["standardise"] and len(names) != 2:
+            features = standardised(features)
+        return panels.scatter_payload(fit.main.graph, features, names)
+
+    def _dots(self, selection: Selection | None) -> Any:
+        if not selection:
+            return None
+        n_rows = len(self._table)
+        return np.flatnonzero(selection.mask(n_rows)[panels.scatter_rows(n_rows)]).tolist()
+
+
+def _lit(fit: Fit, selection: Selection | None) -> Json | None:
+    if not selection:
+        return None
+    main, plain = (
+        each and selection.payload(each.graph, each.version) for each in (fit.main, fit.plain)
+    )
+    return {"count": len(selection.rows), "main": main, "plain": plain}

@@ -1,0 +1,157 @@
+"""One widget's background work: fitting, presenting, and mapping stability."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic
+from typing import NamedTuple
+
+from ...graph import MapperGraph
+from ...progress import Listener, report_to
+from ..selection import Selection
+from ..table import UserTable
+from .fitter import SEARCH, Fit, Fitter, Versioned
+from .outbox import Outbox
+from .presenter import Presenter
+from .snapshot import DATA, FIT, PARAMETERS, Snapshot
+from .stability import map_stability
+from .worker import Superseded, Worker
+
+# A fit this quick is finished even if overtaken, so that the graph follows a dragged slider.
+_QUICK_SECONDS = 0.3
+_SWEEP = tuple(name for name in (*DATA, *PARAMETERS) if name not in ("n_cubes", "perc_overlap"))
+
+
+class Outcome(NamedTuple):
+    fit: Fit | None = None  # the last that worked
+    error: Exception | None = None
+    key: tuple[int, ...] | None = None  # of the controls that it answers
+
+
+class Session:
+    """`controls` and `selection` are replaced whole, so threads read them without a lock."""
+
+    def __init__(
+        self, table: UserTable, controls: Snapshot, outbox: Outbox, imported: MapperGraph | None
+    ) -> None:
+        self.controls, self._outbox = controls, outbox
+        self.selection: Selection | None = None
+        self.presenter, self._fitter = Presenter(table), Fitter(table)
+        self.code_of: Callable[[Fit], str] = str
+        self._fitting, self._drawing, self._sweeping = self._workers = tuple(
+            map(Worker, (self._fit, self._draw, self._sweep))
+        )
+        self._swept: tuple[int, ...] | None = None
+        # A click may be on a graph that was replaced while the message travelled.
+        self._recent: deque[Versioned] = deque(maxlen=6)
+        self._outcome = Outcome()
+        if imported:
+            self._outcome = Outcome(Fit(Versioned(imported)), None, controls.key(*FIT))
+        else:
+            self._fitter.inputs(controls)  # bad data is refused here, in the user's cell
+
+    def start(self) -> None:
+        (self._drawing if self._outcome.fit else self._fitting).request()
+
+    def change(self, name: str, value: object) -> None:
+        self.controls = self.controls.but(name, value)
+        (self._fitting if name in FIT else self._drawing).request()
+
+    def select(self, selection: Selection | None) -> None:
+        self.selection = selection
+        self._drawing.request()
+
+    def graph_numbered(self, version: int) -> MapperGraph | None:
+        return next((each.graph for each in list(self._recent) if each.version == version), None)
+
+    def shown_graph(self) -> MapperGraph | None:
+        fit = self._outcome.fit
+        return fit and fit.main.graph
+
+    def outcome(self) -> Outcome:
+        """That of the present controls, once it is known."""
+        self._fitting.wait()
+        return self._outcome
+
+    def settle(self, seconds: float | None = None) -> None:
+        """Wait until the viewer has been sent the present graph."""
+        for worker in (self._fitting, self._drawing, self._outbox.worker):
+            worker.wait(seconds)
+
+    def close(self) -> None:
+        for worker in (*self._workers, self._outbox.worker):
+            worker.close()
+
+    def _fit(self) -> None:
+        controls = self.controls
+        key = controls.key(*FIT)
+        self._outbox.post(_progress={"stage": "Working", "fraction": 0})
+        try:
+            with report_to(self._listener(controls, SEARCH)):
+                self._fitter.search(controls)
+            with report_to(self._listener(controls, FIT)):
+                self._outcome = Outcome(self._fitter.fit(controls), None, key)
+        except Superseded:
+            return
+        except Exception as error:
+            self._outcome = Outcome(self._outcome.fit, error, key)
+        self._drawing.request()
+
+    def _listener(self, controls: Snapshot, needs: tuple[str, ...]) -> Listener:
+        """Shows progress, and stops the work once a control that it `needs` has changed."""
+        started = monotonic()
+
+        def listen(stage: str, fraction: float) -> None:
+            if self._fitting.closed:
+                raise Superseded
+            if monotonic() - started > _QUICK_SECONDS:
+                if self.controls.key(*needs) != controls.key(*needs):
+                    raise Superseded
+                self._outbox.post(_progress={"stage": stage, "fraction": fraction})
+
+        return listen
+
+    def _draw(self) -> None:
+        (fit, error, key), controls, selection = self._outcome, self.controls, self.selection
+        news = {"_progress": None} if key == controls.key(*FIT) else {}
+        try:
+            if fit:
+                self._recent += [x for x in (fit.main, fit.plain) if x and x not in self._recent]
+                with report_to(lambda stage, fraction: None):
+                    graphs = self.presenter.graphs(fit, controls, selection)
+                    self._outbox.post(**graphs, **news, _error=_told(error))
+                    self._outbox.post(**self.presenter.panel(fit, controls, selection))
+                if controls["panel"] == "share" and fit.controls:
+                    self._outbox.post(_code=self.code_of(fit))
+                if controls["panel"] == "stability":
+                    self._sweeping.request()
+        except Exception as failure:
+            error = failure
+        if error:
+            self._outbox.post(**news, _error=_told(error))
+
+    def _sweep(self) -> None:
+        fit = self._outcome.fit
+        if not (fit and fit.mapper and fit.controls) or fit.controls.key(*_SWEEP) == self._swept:
+            return
+        key = fit.controls.key(*_SWEEP)
+
+        def listen(stage: str, fraction: float) -> None:
+            latest = self._outcome.fit
+            is_current = latest and latest.controls and latest.controls.key(*_SWEEP) == key
+            if self._sweeping.closed or self.controls["panel"] != "stability" or not is_current:
+                raise Superseded
+
+        self._swept = None
+        try:
+            with suppress(Superseded), report_to(listen):
+                map_stability(fit.mapper, lambda sweep: self._outbox.post(_sweep=sweep))
+                self._swept = key
+        except Exception as error:
+            self._outbox.post(_error=f"The stability map stopped. {_told(error)}")
+
+
+def _told(error: Exception | None) -> str | None:
+    if error is None:
+        return None
+    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,191 @@
+"""One self-contained page that shows a graph offline."""
+
+import errno
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from copy import copy
+from html import escape
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+
+from ..estimator import DensityMapper
+from ..graph import MapperGraph
+from . import payload
+from .assets import asset
+from .page_data import Colour, level_data, pack, rows_data
+from .selection import Selection
+from .table import UserTable
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;
+  script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>
+body {{ max-width: 1400px; margin: 0 auto; padding: 16px 20px; font: 12px system-ui, sans-serif;
+  background: #fff; color: #1d2430 }}
+@media (prefers-color-scheme: dark) {{ body {{ background: #121418; color: #e6e9ee }} }}
+h1 {{ margin: 0 0 12px; font-size: 18px; font-weight: 600 }}
+details {{ margin-top: 10px; opacity: 0.7 }}
+</style>
+<h1>{title}</h1>
+<main><noscript>This page needs JavaScript to draw its graph.</noscript></main>
+<details><summary>Made with densitymapper. Licences of the libraries in this page</summary>
+<pre>{notices}</pre></details>
+<script id="graph-data" type="application/json">{data}</script>
+<script type="module">{script}</script>
+</html>
+"""
+
+
+def to_html(
+    graph: MapperGraph,
+    path: str | os.PathLike[str],
+    *,
+    title: str = "Mapper graph",
+    data: Any = None,
+    color: Any = "beta",
+    aggregate: str = "mean",
+    more_colors: Iterable[Any] = (),
+    columns: Iterable[Any] = (),
+    layout: str = "lens",
+    positions: Any = None,
+    selected: Any = None,
+    min_node_size: int = 0,
+    min_edge_weight: float = 0,
+    resolutions: Iterable[Any] = (),
+    mapper: DensityMapper | None = None,
+    height: int = 480,
+) -> Path:
+    """Write the page, which holds row ids and node aggregates, and return its path.
+
+    `color` and `more_colors` are "beta", "lens", "size", columns of the table `data`, or values
+    for each row. Only the `columns` named are embedded row by row. `selected` are row positions.
+    `resolutions` go behind a slider: other graphs of these rows, or values of `mapper`'s n_cubes.
+    """
+    table = data if data is None or isinstance(data, UserTable) else UserTable(data)
+    if table is not None and len(table) != graph.n_rows:
+        raise ValueError(f"data has {len(table):,} rows, but the graph has {graph.n_rows:,}.")
+    if layout not in payload.LAYOUTS:
+        raise ValueError(f"layout must be one of {', '.join(payload.LAYOUTS)}; got {layout!r}.")
+    if (columns := _listed(columns)) and table is None:
+        raise ValueError("columns names columns of a table, so pass that table as data=.")
+    embedded = [table.name(name) for name in columns] if table else []
+
+    built_in = payload.built_in_colours(graph)
+    if isinstance(color, str) and color == "beta" and not (table and color in table):
+        color = built_in[0]
+    colours = {(first := Colour.of(color, table, embedded)).label: first}
+    # The built-in colours go without the table, where a column may have the same name.
+    others = [Colour.of(each, table, embedded) for each in (*_listed(more_colors), *embedded)]
+    for colour in others + [Colour.of(name, None, ()) for name in built_in]:
+        colours.setdefault(colour.label, colour)
+
+    graphs = _levels(graph, resolutions, mapper)
+    shown = list(graphs.values()).index(graph)
+    moved = {} if positions is None else payload.moved_payload(graph, positions)
+    menus = {
+        "panels": [
+            "selection",
+            "display",
+            "share",
+            *["persistence"] * (len(graph.lens.names) == 1),
+        ],
+        "colours": list(colours),
+        "layouts": list(payload.LAYOUTS),
+        "resolutions": list(graphs) if len(graphs) > 1 else None,
+    }
+    bundle = {
+        "state": {
+            "color": first.label,
+            "graph_layout": layout,
+            "min_node_size": int(min_node_size),
+            "min_edge_weight": float(min_edge_weight),
+            "height": int(height),
+            "resolution": shown,
+            "_menus": menus,
+            "_moved": {payload.moved_key(shown, layout): moved} if moved else {},
+            "_pick": {},
+        },
+        "levels": [
+            level_data(each, version, list(colours.values()), aggregate)
+            for version, each in enumerate(graphs.values())
+        ],
+        "rows": rows_data(graph, table, embedded),
+        "selected": _selected(graph, selected),
+    }
+    page = _PAGE.format(
+        title=escape(title),
+        notices=escape(asset("NOTICES.txt")),
+        # With no "<" left, no label can end the script that holds it.
+        data=json.dumps(bundle, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+        script=asset("page.js"),
+    )
+    _write_whole(Path(path).expanduser(), page)
+    return Path(path).expanduser()
+
+
+def _listed(names: Iterable[Any]) -> list[Any]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _levels(
+    graph: MapperGraph, resolutions: Iterable[Any], mapper: DensityMapper | None
+) -> dict[str, MapperGraph]:
+    """The graphs behind the slider, from coarse to fine, under their numbers of intervals."""
+    graphs = [graph]
+    for each in resolutions:
+        if not isinstance(each, MapperGraph):
+            if mapper is None:
+                raise ValueError("Pass mapper= to build these resolutions, or pass their graphs.")
+            if np.array_equal(each, graph.settings["n_cubes"]):
+                continue
+            each = copy(mapper).update(n_cubes=each).graph_
+        if each.n_rows != graph.n_rows:
+            raise ValueError("Every graph in resolutions must be of the same rows as this one.")
+        graphs.append(each)
+
+    def counts(each: MapperGraph) -> list[int]:
+        return list(np.ravel(each.settings.get("n_cubes", [])))
+
+    levels: dict[str, MapperGraph] = {}
+    for each in sorted(dict.fromkeys(graphs), key=counts):
+        name = "×".join(map(str, counts(each)))
+        levels[f"{name} ({len(levels) + 1})" if name in levels else name] = each
+    return levels
+
+
+def _selected(graph: MapperGraph, selected: Any) -> payload.Json | None:
+    if not isinstance(selected, Selection):
+        selected = Selection.of_rows(selected, graph.n_rows)
+    if not len(selected.rows):
+        return None
+    lit = selected.payload(graph, 0)
+    return {"rows": pack(selected.rows), "nodes": lit["nodes"], "edges": lit["edges"]}
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a failure leaves the old one as it was."""
+    target = path.resolve()
+    draft = target.with_name(f".{uuid4().hex}.tmp")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "Not a writable file")
+        try:
+            draft.write_text(text, encoding="utf-8")
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        reason = f"Cannot write the page ({error.strerror}). Choose another path"
+        raise OSError(error.errno, reason, str(path)) from None

@@ -1,0 +1,137 @@
+"""What the viewer is told about a graph, in the notebook and in a page alike (see js/state.ts).
+
+Everything here grows with the graph and not with its rows.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..graph import MapperGraph
+from . import colours
+from .layout import force_layout, lens_layout
+
+Json = dict[str, Any]
+
+LAYOUTS: dict[str, Callable[[MapperGraph], Floats]] = {"lens": lens_layout, "force": force_layout}
+COLOUR_LABELS = {"beta": "β", "lens": "lens", "size": "size"}
+_MOST_FEATURES = 300
+
+
+def graph_payload(graph: MapperGraph, version: int, peers: Sequence[MapperGraph] = ()) -> Json:
+    """`version` tells it from a viewer's other graphs. It shares its legends with `peers`."""
+    components, loops = graph.betti
+    weights = graph.edge_weights
+    together = [graph, *peers]
+    low, high = colours.value_range(np.concatenate([each.edge_weights for each in together]))
+    largest = max(each.node_sizes.max(initial=1) for each in together)
+    title = "shared rows" if graph.beta is None else "kernel weight"
+    return {
+        "version": version,
+        "axes": axes_payload(graph),
+        "nodes": {
+            "ids": list(graph.node_ids),
+            "sizes": graph.node_sizes.tolist(),
+            "radii": colours.node_radii(graph.node_sizes, largest).round(1).tolist(),
+            "lens": graph.node_lens.T.tolist(),
+        },
+        "edges": {
+            "source": graph.edges[:, 0].tolist(),
+            "target": graph.edges[:, 1].tolist(),
+            "weights": weights.astype(float).round(2).tolist(),
+            "shared": graph.edge_shared.tolist(),
+            "jaccard": graph.edge_jaccard.round(4).tolist(),
+            "widths": colours.edge_widths(weights, high).astype(float).round(1).tolist(),
+            "colours": _on_scale(weights, low, high, colours.EDGE_SCALE),
+            "ramp": ramp(title, "number", round(low, 2), round(high, 2), colours.EDGE_SCALE),
+        },
+        "rows": graph.n_rows,
+        "components": int(components),
+        "loops": int(loops),
+        "unassigned": len(graph.unassigned),
+        "whyUnassigned": graph.unassigned.explain(),
+        "nCubes": np.ravel(graph.settings.get("n_cubes", [])).tolist(),
+        "overlap": np.ravel(graph.settings.get("perc_overlap", [])).tolist(),
+    }
+
+
+def axes_payload(graph: MapperGraph) -> list[Json]:
+    lens = graph.lens
+    return [{"name": n, "kind": kind} for n, kind in zip(lens.names, lens.kinds, strict=True)]
+
+
+def ramp(title: str, kind: str, low: float, high: float, stops: tuple[str, ...]) -> Json:
+    return {"title": title, "kind": kind, "low": low, "high": high, "stops": list(stops)}
+
+
+def layout_payload(graph: MapperGraph, name: str) -> Json:
+    x, y = LAYOUTS[name](graph).T
+    return {"name": name, "x": x.tolist(), "y": y.tolist()}
+
+
+def _on_scale(values: Floats, low: float, high: float, stops: tuple[str, ...]) -> list[str]:
+    return colours.scale_colours(np.r_[low, high, values], stops)[2:]
+
+
+def colouring_payload(
+    colouring: colours.Colouring, peers: Sequence[colours.Colouring] = ()
+) -> Json:
+    if isinstance(colouring, colours.CategoryColouring):
+        return {
+            "kind": "category",
+            "title": colouring.title,
+            "labels": list(colouring.labels),
+            "colours": list(colouring.colours),
+            "shares": colouring.shares.round(4).tolist(),
+        }
+    values = colouring.values
+    others = [each.values for each in peers if isinstance(each, colours.NumberColouring)]
+    low, high = colours.value_range(np.concatenate([values, *others]))
+    return {
+        **ramp(colouring.title, colouring.kind, low, high, colours.NODE_SCALE),
+        "values": [value if np.isfinite(value) else None for value in values.tolist()],
+        "colours": _on_scale(values, low, high, colours.NODE_SCALE),
+    }
+
+
+def diagram_payload(graph: MapperGraph, version: int) -> Json | None:
+    """The longest features of the persistence diagram, if the lens has one."""
+    if len(graph.lens.names) > 1:
+        return None
+    features = sorted(graph.persistence(), key=lambda feature: feature.length)
+    return {
+        "version": version,
+        "features": [
+            feature._asdict() | {"nodes": sorted(set(map(graph.node_index, feature.nodes)))}
+            for feature in features[-_MOST_FEATURES:]
+        ],
+        "total": len(features),
+        "palette": list(colours.CATEGORY_COLOURS[:4]),
+    }
+
+
+def built_in_colours(graph: MapperGraph | None) -> list[str]:
+    """The colours that need no table. A graph that is still being fitted will have β."""
+    has_beta = graph is None or graph.beta is not None
+    return [name for name in COLOUR_LABELS if has_beta or name != "beta"]
+
+
+def moved_key(version: int, layout: str) -> str:
+    return f"{version}:{layout}"
+
+
+def moved_payload(graph: MapperGraph, positions: Any) -> dict[str, list[float]]:
+    """Positions, as nodes × 2 or a mapping from some node ids to (x, y), by node number."""
+    if not isinstance(positions, Mapping):
+        if np.shape(positions) != (graph.n_nodes, 2):
+            raise ValueError(
+                f"positions must map node ids to (x, y), or have shape ({graph.n_nodes}, 2)."
+            )
+        positions = dict(enumerate(np.asarray(positions)))
+    places = {node: np.asarray(place, float) for node, place in positions.items()}
+    for node, place in places.items():
+        if place.shape != (2,) or not np.isfinite(place).all():
+            raise ValueError(f"The position of {node!r} must be two finite numbers; got {place}.")
+    return {str(graph.node_index(node)): place.tolist() for node, place in places.items()}
