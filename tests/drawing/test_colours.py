@@ -67,3 +67,12 @@ def test_a_column_wins_over_a_built_in_name(fit_circle):
 def test_mistakes_are_named(fit_circle, options, message):
     with pytest.raises(ValueError, match=message):
         colour_by(fit_circle(), **options)
+
+
+def test_declared_categories_stay_categories_in_their_order(fit_circle):
+    graph, grades, order = fit_circle(), ["high", "low", "mid"] * 200, ("low", "mid", "high")
+    for values in (pd.Categorical(grades, order, True), pl.Series(grades, dtype=pl.Enum(order))):
+        series = pd.Series(values) if isinstance(values, pd.Categorical) else values
+        assert node_colouring(graph, series, "grade").labels == order
+    codes = pd.Series([10, 9, None] * 200, dtype="category")
+    assert node_colouring(graph, codes, "code").labels == ("9", "10", "missing")

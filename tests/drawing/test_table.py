@@ -170,3 +170,19 @@ def test_sparse_data_stays_sparse():
     assert table.column("x1").values[:2].tolist() == [2, 0]
     assert table.preview([0])["cells"][0][:2] == ["0", "2"]
     assert not table.suggests_standardising
+
+
+def test_a_column_of_vectors_is_left_out_with_the_fix(make):
+    table = UserTable(make(COLUMNS | {"embedding": [[0.5, 1.5]] * 4}))
+    assert table.left_out["embedding"].startswith("lists")
+    assert table.find("0.5").tolist() == []
+    with pytest.raises(ValueError, match=r"numpy\.stack"):
+        table.matrix(["embedding"])
+
+
+def test_periods_are_dates_and_masks_are_gaps():
+    months = pd.DataFrame({"month": pd.period_range("1970-01", periods=2, freq="M")})
+    assert UserTable(months).column("month").values.tolist() == [0, 31 * 86400]
+    np.testing.assert_array_equal(
+        UserTable(np.ma.masked_equal([1, 9], 9)).matrix(), [[1], [np.nan]]
+    )

@@ -141,7 +141,7 @@ def _shares(graph: MapperGraph, column: Categories, title: str) -> CategoryColou
     # Chosen from all rows, not from the nodes, so that a label keeps its colour as settings change.
     counts = np.bincount(column.codes + 1, minlength=len(column.labels) + 1)[1:]
     common = np.argsort(-counts, kind="stable")[: len(CATEGORY_COLOURS)]
-    shown = sorted(common, key=lambda code: _natural_order(column.labels[code]))
+    shown = sorted(common, key=lambda i: i if column.ordered else _natural_order(column.labels[i]))
     labels = [str(column.labels[code]) for code in shown]
     colours = list(CATEGORY_COLOURS[: len(shown)])
     slots = np.full(len(counts) + 1, len(shown))

@@ -47,8 +47,8 @@ def contrast(table: UserTable, rows: Any, top: int = 8) -> list[Contrast]:
     chosen[np.asarray(rows, np.intp)] = True
     if chosen.all() or not chosen.any():
         return []
-    skipped = {*table.numeric, *table.identifiers}
-    names = _shortlist(table, chosen, 2 * top) + [n for n in table.columns if n not in skipped]
+    labels = [name for name in table.descriptive if name not in table.identifiers]
+    names = _shortlist(table, chosen, 2 * top) + labels
     found = [
         _of_numbers(column, chosen) if isinstance(column, Numbers) else _of_labels(column, chosen)
         for column in map(table.column, names)

@@ -11,6 +11,7 @@ from ..arrays import Ints
 from ..inputs.messages import listed
 from .table_column import Column, Numbers, format_value, read_column
 from .table_features import (
+    LISTS,
     THE_LENS,
     reasons_to_leave_out,
     refuse_gaps,
@@ -65,7 +66,10 @@ class UserTable:
         return int(self.n_rows)
 
     def __contains__(self, label: object) -> bool:
-        return isinstance(label, str | int | float | np.generic | tuple) and label in self._names
+        try:
+            return label in self._names
+        except TypeError:  # an array of values, say
+            return False
 
     def name(self, label: Hashable) -> str:
         """The entry of `columns` for a column's label."""
@@ -93,6 +97,11 @@ class UserTable:
     def numeric(self) -> list[str]:
         """The columns of plain numbers, other than row ids: those worth offering as features."""
         return [name for name in self.columns if self._unfit.get(name) in (None, THE_LENS)]
+
+    @cached_property
+    def descriptive(self) -> list[str]:
+        """The other columns that can be read: ids, labels and dates."""
+        return [name for name, reason in self._unfit.items() if reason not in (THE_LENS, LISTS)]
 
     def column(self, name: Hashable) -> Column:
         return self._source.column(self.name(name))
@@ -158,8 +167,7 @@ class UserTable:
         ids: Column = Numbers("", np.arange(self.n_rows, dtype=float))
         if self.index is not None:
             ids = read_column(self.index.to_flat_index().to_series(), "")
-        numeric = set(self.numeric)
-        return [ids, *(self.column(name) for name in self.columns if name not in numeric)]
+        return [ids, *map(self.column, self.descriptive)]
 
     def preview(self, rows: Any, limit: int = 10, width: int = 50) -> Preview:
         """The first `limit` of `rows` as text, in at most `width` columns, labels first."""

@@ -1,5 +1,6 @@
 """One column of anything, as numbers or as categories."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -36,7 +37,8 @@ class Numbers:
     def as_categories(self) -> "Categories":
         distinct, codes = np.unique(self.values, return_inverse=True)
         labels = [format_value(value, self.kind, 15) for value in distinct[~np.isnan(distinct)]]
-        return Categories(self.name, np.where(np.isnan(self.values), -1, codes), _texts(labels))
+        codes[np.isnan(self.values)] = -1
+        return Categories(self.name, codes, _texts(labels), ordered=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,7 @@ class Categories:
     name: str
     codes: Ints  # positions in labels; -1 where missing
     labels: NDArray[Any]
+    ordered: bool = False  # whether the labels are in an order of the user's
     kind: str = "category"
 
     @cached_property
@@ -72,6 +75,10 @@ def read_column(values: Any, name: str) -> Column:
             return Numbers(name, *as_numbers(values))
         items = np.fromiter(series.to_list(), object, len(series))
         items[series.is_null().to_numpy()] = None
+        if isinstance(series.dtype, nw.Enum):
+            return _categories(items.tolist(), name, series.dtype.categories)
+        if series.dtype == nw.Categorical:
+            return _categories(items.tolist(), name)
     else:
         # Lists go through objects, or NumPy would turn ["a", nan] into two strings.
         items = np.asarray(values, object if isinstance(values, list | tuple) else None)
@@ -91,18 +98,30 @@ def _read_objects(items: list[Any], name: str) -> Column:
     if not types & {bool, np.bool_}:
         if all(issubclass(each, Real | Decimal) for each in types):
             return Numbers(name, np.array(items, float))
-        if any(all(issubclass(each, kind) for each in types) for kind in (date, timedelta)):
+        if all(_is_date(each) for each in types) or all(issubclass(t, timedelta) for t in types):
             return Numbers(name, *as_numbers(items))
-    texts: list[Any] = items if types == {str} else list(map(_label, items))
-    labels = dict.fromkeys(texts)
+    return _categories(items, name)
+
+
+def _is_date(kind: type) -> bool:
+    return issubclass(kind, date) or hasattr(kind, "start_time")  # a pandas Period
+
+
+def _categories(items: list[Any], name: str, order: Sequence[Any] = ()) -> Categories:
+    is_text = set(map(type, items)) <= {str, type(None)}
+    texts: list[Any] = items if is_text else list(map(_label, items))
+    labels: dict[Any, None] = dict.fromkeys([*map(_label, order), *texts])
     labels.pop(None, None)
     code_of = dict(zip(labels, range(len(labels)), strict=True)) | {None: -1}
     codes = np.fromiter(map(code_of.__getitem__, texts), np.int64, len(texts))
-    return Categories(name, codes, _texts(list(labels)))
+    return Categories(name, codes, _texts(list(labels)), ordered=bool(order))
 
 
 def _label(item: Any) -> str | None:
-    return None if item is None or (isinstance(item, float) and np.isnan(item)) else str(item)
+    if isinstance(item, float):
+        # pandas turns whole numbers into floats when there are gaps among them.
+        return None if np.isnan(item) else str(item).removesuffix(".0")
+    return None if item is None else str(item)
 
 
 def _texts(labels: list[str]) -> NDArray[Any]:

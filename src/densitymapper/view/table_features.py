@@ -18,6 +18,7 @@ _DWARFING_LENS = 3.0
 # Features with this many times less spread than the widest have no say in distances.
 _DROWNED_FEATURE = 20.0
 THE_LENS = "the lens, which would dwarf the other features"
+LISTS = "lists; give each entry a column to use them"
 _TRUE_OR_FALSE = "true or false"
 
 
@@ -43,6 +44,8 @@ def _reason(source: FrameSource, name: str) -> str | None:
         return "looks like a row id"
     if source.is_blank(name):
         return "empty"
+    if source.holds_lists(name):
+        return LISTS
     if dtype == nw.Boolean:
         return _TRUE_OR_FALSE
     # The type settles it, which spares reading a million strings.

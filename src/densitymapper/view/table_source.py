@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ..arrays import Ints
-from ..inputs.table import identifier_columns, is_table
+from ..inputs.table import identifier_columns, is_table, row_labels
 from .table_column import Column, Numbers, read_column
 
 
@@ -18,21 +18,32 @@ class FrameSource:
 
     def __init__(self, data: Any) -> None:
         self.data = data
-        self.labels = list(data.columns)
+        self.index = row_labels(data)
+        self.labels = list((nw.from_native(data) if self.index is None else data).columns)
         self.names = _unique_names(self.labels)
         # Narwhals refuses repeated names, which only pandas allows.
         named = data if self.names == self.labels else data.set_axis(self.names, axis=1)
         self._frame = nw.from_native(named, eager_only=True)
         self.n_rows = len(self._frame)
-        self.index = nw.maybe_get_index(self._frame)
         self.identifiers = list(identifier_columns(named))
         self.dtypes = dict(self._frame.schema)
         self._read: dict[str, Column] = {}
 
     def column(self, name: str) -> Column:
         if name not in self._read:
+            if self.holds_lists(name):
+                raise ValueError(
+                    f"Column {name!r} holds a list in each row. To use the lists as features, "
+                    f"give each entry a column, or pass numpy.stack(data[{name!r}]) as the data."
+                )
             self._read[name] = read_column(self._frame.get_column(name).to_native(), name)
         return self._read[name]
+
+    def holds_lists(self, name: str) -> bool:
+        if self.dtypes[name] == nw.Object:
+            first = self._frame.get_column(name).head(100).drop_nulls().to_list()
+            return any(isinstance(cell, list | np.ndarray) for cell in first)
+        return self.dtypes[name] in (nw.List, nw.Array)
 
     def is_blank(self, name: str) -> bool:
         column = self._frame.get_column(name)
@@ -57,13 +68,16 @@ class FrameSource:
         )
 
     def take(self, rows: Ints) -> Any:
-        return self.data[rows] if self.index is None else self.data.iloc[rows]
+        return self._frame[rows].to_native() if self.index is None else self.data.iloc[rows]
 
     def cells(self, names: Sequence[str], rows: Ints) -> list[list[Any]]:
         part = self._frame[rows]
         columns = [part.get_column(name) for name in names]
         return [
-            [None if null else cell for cell, null in zip(each, each.is_null(), strict=True)]
+            [
+                None if null else cell
+                for cell, null in zip(each.to_list(), each.is_null(), strict=True)
+            ]
             for each in columns
         ]
 
@@ -79,7 +93,8 @@ class MatrixSource:
             self.data = data.tocsr()
             self._matrix = csr_array(self.data)
         else:
-            self.data = np.asarray(data)
+            is_masked = np.ma.isMaskedArray(data)
+            self.data = np.asarray(data.astype(float).filled(np.nan) if is_masked else data)
             self._matrix = self.data[:, None] if self.data.ndim == 1 else self.data
         if self._matrix.ndim != 2:
             raise ValueError(
