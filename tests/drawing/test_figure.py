@@ -59,7 +59,7 @@ def test_positions_and_axes_are_the_callers(fit_circle, layout):
         graph.to_matplotlib(ax=ax, layout=layout, positions={graph.node_ids[2]: (7, 8)}) is figure
     )
     assert ax.collections[-1].get_offsets()[2].tolist() == [7, 8]
-    with pytest.raises(ValueError, match="positions must have"):
+    with pytest.raises(ValueError, match="positions must"):
         graph.to_matplotlib(positions=np.zeros((2, 2)))
 
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, Ints
 from ..graph import MapperGraph
 from .table import UserTable
-from .table_column import Categories, Numbers, read_column
+from .table_column import Categories, Column, Numbers, read_column
 
 # All are safe for colour-blind readers, and no stop vanishes on a white or a dark background.
 # Nodes: viridis. Edges: grey to orange. Categories: Okabe and Ito's colours, then Paul Tol's.
@@ -61,20 +61,24 @@ def colour_by(
     graph: MapperGraph, color: Any = "beta", table: UserTable | None = None, aggregate: str = "mean"
 ) -> Colouring:
     """Colour by a column of `table`, by one of BUILT_IN, or by one value for each row."""
-    if table is not None and color in table:
-        return node_colouring(graph, table.column(color), table.name(color), aggregate)
-    if not isinstance(color, str):
-        name = getattr(color, "name", None)
-        return node_colouring(graph, color, str(name or "colour"), aggregate)
-    if color == "size":
+    if isinstance(color, str) and color == "size" and not (table and color in table):
         return _numbers("rows", "number", graph.node_sizes.astype(float))
+    column = row_values(graph, color, table)
+    return node_colouring(graph, column, column.name, aggregate)
+
+
+def row_values(graph: MapperGraph, color: Any = "beta", table: UserTable | None = None) -> Column:
+    """What a colour other than "size" is for each row."""
+    if table is not None and color in table:
+        return table.column(color)
+    if not isinstance(color, str):
+        return read_column(color, str(getattr(color, "name", None) or "colour"))
     if color == "beta" and graph.beta is not None:
-        return node_colouring(graph, column := _beta(graph, graph.beta), column.name, aggregate)
+        return _beta(graph, graph.beta)
     # A graph imported without a density cover has no β, so the default falls to the lens.
     if color in ("beta", "lens", *graph.lens.names):
         at = graph.lens.names.index(color) if color in graph.lens.names else 0
-        lens = Numbers(graph.lens.names[at], graph.lens.values[:, at], graph.lens.kinds[at])
-        return node_colouring(graph, lens, lens.name, aggregate)
+        return Numbers(graph.lens.names[at], graph.lens.values[:, at], graph.lens.kinds[at])
     known = [*BUILT_IN, *(table.columns if table else ())]
     hint = "".join(f" Did you mean {name!r}?" for name in get_close_matches(color, known[:1000], 1))
     raise ValueError(

@@ -13,7 +13,7 @@ from .layout import force_layout
 
 # ipycytoscape makes a widget of each node and edge. Near 2,000, Jupyter's message limit drops some.
 MOST_IPYCYTOSCAPE_ELEMENTS = 1200
-_EDGE_PIXELS = 60
+_EDGE_PIXELS = 45
 _STYLE = [
     {
         "selector": "node",

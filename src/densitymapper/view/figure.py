@@ -1,6 +1,5 @@
 """A graph as a Matplotlib figure."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -23,7 +22,7 @@ from .colours import (
     scale_colours,
 )
 from .figure_legends import AS_TYPED, add_legends, label_axis
-from .layout import force_layout, lens_layout
+from .payload import LAYOUTS, moved_payload
 from .table import UserTable
 
 _POINTS_PER_PIXEL = 0.75
@@ -72,19 +71,11 @@ def to_matplotlib(
 
 
 def _positions(graph: MapperGraph, layout: str, given: Any) -> Floats:
-    layouts = {"lens": lens_layout, "force": force_layout}
-    if layout not in layouts:
-        raise ValueError(f"layout must be 'lens' or 'force'; got {layout!r}.")
-    if given is None or isinstance(given, Mapping):
-        points: Floats = layouts[layout](graph)
-        for node, point in (given or {}).items():
-            points[graph.node_index(node)] = point
-    else:
-        points = np.asarray(given, float)
-    if points.shape != (graph.n_nodes, 2) or not np.isfinite(points).all():
-        raise ValueError(
-            f"positions must have a finite x and y for each of {graph.n_nodes:,} nodes."
-        )
+    if layout not in LAYOUTS:
+        raise ValueError(f"layout must be one of {', '.join(LAYOUTS)}; got {layout!r}.")
+    points = LAYOUTS[layout](graph)
+    for node, point in moved_payload(graph, {} if given is None else given).items():
+        points[int(node)] = point
     return points
 
 

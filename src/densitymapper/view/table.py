@@ -54,7 +54,7 @@ class UserTable:
         if features is None:
             self.features = [name for name in self.columns if name not in self._unfit]
         else:
-            self.features = self._resolve(features)
+            self.features = self.resolve(features)
         chosen = set(self.features)
         self.left_out = {
             name: self._unfit.get(name, "not in features")
@@ -89,7 +89,8 @@ class UserTable:
         label = getattr(lens, "name", lens)
         return [self.name(label)] if label in self else []
 
-    def _resolve(self, features: Any) -> list[str]:
+    def resolve(self, features: Any) -> list[str]:
+        """The entries of `columns` for one label or several, without repeats."""
         several = isinstance(features, Iterable) and not isinstance(features, str)
         return list(dict.fromkeys(map(self.name, features if several else [features])))
 
@@ -112,7 +113,7 @@ class UserTable:
 
     def matrix(self, features: Any = None, standardise: bool = False) -> Any:
         """The features as a matrix to fit, with every row of the data."""
-        names = self.features if features is None else self._resolve(features)
+        names = self.features if features is None else self.resolve(features)
         if not names:
             reasons = [f"{name}: {reason}" for name, reason in self.left_out.items()]
             raise ValueError(
