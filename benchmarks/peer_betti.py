@@ -16,6 +16,10 @@ Grid = list[tuple[int, float]]
 TEMPORAL_NEIGHBOURS = 50
 
 
+def on_each(function: str, paths: list[str], grid: Grid) -> list[list[tuple[int, int]]]:
+    return [{"kepler": kepler, "temporal": temporal}[function](path, grid) for path in paths]
+
+
 def _betti(graph: nx.Graph) -> tuple[int, int]:
     components = nx.number_connected_components(graph)
     return components, graph.number_of_edges() - len(graph) + components

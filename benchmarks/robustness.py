@@ -31,30 +31,41 @@ FAMILIES = {"shapes": shapes, "awkward": awkward}
 Betti = list[tuple[int, int]]
 
 
-def ours(nerve: str, shape: Shape) -> Betti:
-    mapper = dm.DensityMapper(nerve=nerve).fit(shape.X, lens=shape.lens)
-    return [mapper.update(n_cubes=n, perc_overlap=g).graph_.betti for n, g in GRID]
+def ours(nerve: str, cases: list[Shape]) -> Iterator[Betti]:
+    for shape in cases:
+        mapper = dm.DensityMapper(nerve=nerve).fit(shape.X, lens=shape.lens)
+        yield [mapper.update(n_cubes=n, perc_overlap=g).graph_.betti for n, g in GRID]
 
 
-def peer(tool: str, function: str, shape: Shape) -> Betti:
+def automatic(cases: list[Shape]) -> Iterator[Betti]:
+    for shape in cases:
+        yield [dm.DensityMapper("auto").fit(shape.X, lens=shape.lens).graph_.betti]
+
+
+def peer(tool: str, function: str, cases: list[Shape]) -> Iterator[Betti]:
+    """One process serves all the shapes that are not in the cache: importing a peer is slow."""
+    files = [_cache_file(tool, shape) for shape in cases]
+    missing = {file: shape for file, shape in zip(files, cases, strict=True) if not file.exists()}
+    if missing:
+        with TemporaryDirectory() as folder:
+            paths = [f"{folder}/{number}.npz" for number in range(len(missing))]
+            for path, (X, lens, _, eps) in zip(paths, missing.values(), strict=True):
+                np.savez(path, **Workload(X, lens.astype(float)[:, None], 0, eps)._asdict())
+            found = call("peer_betti:on_each", function, paths, GRID, tool=tool, timeout=3600)
+        CACHE.mkdir(exist_ok=True)
+        for file, bettis in zip(missing, found, strict=True):
+            file.write_text(json.dumps(bettis))
+    for file in files:
+        yield [tuple(betti) for betti in json.loads(file.read_text())]
+
+
+def _cache_file(tool: str, shape: Shape) -> Path:
     key = blake2b(repr((REQUIREMENTS.get(tool), GRID, shape.eps)).encode(), digest_size=8)
     key.update(np.c_[shape.X, shape.lens].tobytes())
-    kept = CACHE / f"{tool}-{key.hexdigest()}.json"
-    if not kept.exists():
-        case = Workload(shape.X, shape.lens.astype(float)[:, None], 0, shape.eps)
-        with TemporaryDirectory() as folder:
-            np.savez(path := f"{folder}/case.npz", **case._asdict())
-            found = call(f"peer_betti:{function}", path, GRID, tool=tool, timeout=3600)
-        CACHE.mkdir(exist_ok=True)
-        kept.write_text(json.dumps(found))
-    return [tuple(betti) for betti in json.loads(kept.read_text())]
+    return CACHE / f"{tool}-{key.hexdigest()}.json"
 
 
-def automatic(shape: Shape) -> Betti:
-    return [dm.DensityMapper("auto").fit(shape.X, lens=shape.lens).graph_.betti]
-
-
-TOOLS: dict[str, tuple[str, Callable[[Shape], Betti]]] = {
+TOOLS: dict[str, tuple[str, Callable[[list[Shape]], Iterator[Betti]]]] = {
     "default": ("densitymapper", partial(ours, "adjacent")),
     "multi": ('nerve="multi"', partial(ours, "multi")),
     "KeplerMapper": ("KeplerMapper", partial(peer, "KeplerMapper", "kepler")),
@@ -68,9 +79,10 @@ def hits(family: str, tools: list[str], seeds: int) -> dict[str, dict[str, Bools
     found: dict[str, dict[str, list[list[bool]]]] = {tool: {} for tool in tools}
     for seed in range(seeds):
         note(f"{family}({seed})")
-        for name, shape in FAMILIES[family](seed).items():
-            for tool in tools:
-                right = [betti == shape.betti for betti in TOOLS[tool][1](shape)]
+        cases = FAMILIES[family](seed)
+        for tool in tools:
+            for name, bettis in zip(cases, TOOLS[tool][1](list(cases.values())), strict=True):
+                right = [betti == cases[name].betti for betti in bettis]
                 found[tool].setdefault(name, []).append(right)
     return {
         TOOLS[tool][0]: {name: np.array(right) for name, right in by_shape.items()}
