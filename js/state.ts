@@ -130,7 +130,6 @@ export interface Sweep {
   nCubes: number[];
   overlaps: number[];
   cells: SweepCell[];
-  palette: string[];
 }
 
 export interface Feature {

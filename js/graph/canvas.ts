@@ -5,7 +5,7 @@ import type { EdgeLook, Looks, NodeLook } from "./looks";
 
 const SLICES = Array.from({ length: 16 }, (_, slice) => slice);
 
-function stylesheet({ ink, paper, accent }: Theme): StylesheetJson {
+function stylesheet({ ink, rim, accent }: Theme): StylesheetJson {
   const rules = {
     core: { "active-bg-opacity": 0, "selection-box-opacity": 0 },
     node: {
@@ -14,7 +14,7 @@ function stylesheet({ ink, paper, accent }: Theme): StylesheetJson {
       "background-color": "data(colour)",
       opacity: "data(opacity)",
       "border-width": "data(border)",
-      "border-color": paper,
+      "border-color": rim,
       "overlay-opacity": 0,
     },
     "node.pie": Object.fromEntries(

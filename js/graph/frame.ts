@@ -1,4 +1,4 @@
-import { extent, median, quantile } from "d3-array";
+import { extent, median, min, quantile } from "d3-array";
 import { type ScaleLinear, scaleLinear } from "d3-scale";
 import { type Box, leftMargin, padded } from "../kit/axis";
 import type { Axis, Point, Scene } from "../state";
@@ -9,14 +9,17 @@ export interface Frame {
   y: ScaleLinear<number, number>;
   box: Box;
   axes: Axis[];
-  /** Shrinks nodes and edges when the graph is crowded. */
+  /** Under 1 when the graph is crowded. */
   scale: number;
+  radii: number[];
 }
 
 const TOOLBAR = 40;
 const AXIS = 36;
 const MARGIN = 26;
 const WIDEST_LANE = 72;
+
+const clamp = (x: number, low: number, high: number) => Math.min(high, Math.max(low, x));
 
 export function fitFrame(
   scene: Scene,
@@ -55,10 +58,22 @@ export function fitFrame(
     return Math.hypot(x(xs[from]) - x(xs[to]), y(ys[from]) - y(ys[to]));
   });
   const gap = Math.min(
-    (median(lengths) || Infinity) * 0.85,
     axes.length === 1 ? stretch[1] : Infinity,
     Math.sqrt(Math.abs(room[0] * room[1]) / xs.length) * 0.7,
   );
-  const scale = gap / (2 * (quantile(nodes.radii, 0.8) ?? 1));
-  return { x, y, box, axes, scale: Math.min(1.1, Math.max(0.12, scale)) };
+  return { x, y, box, axes, ...sizes(scene, lengths, gap) };
+}
+
+/** Shrink nodes until most edges show between them. `gap` is the room that each node has. */
+function sizes({ nodes: { radii }, edges }: Scene, lengths: number[], gap: number) {
+  const room = Math.min(gap, 0.85 * (median(lengths) || Infinity));
+  const scale = clamp(room / (2 * (quantile(radii, 0.8) ?? 1)), 0.12, 1.1);
+  // A few large nodes side by side would hide the heaviest edges, so they grow less.
+  const least = min(radii) ?? 0;
+  const growths = lengths.flatMap((length, edge) => {
+    const extra = radii[edges.source[edge]] + radii[edges.target[edge]] - 2 * least;
+    return extra > least ? [((0.8 * length) / scale - 2 * least) / extra] : [];
+  });
+  const growth = clamp(quantile(growths, 0.35) ?? 1, 0.35, 1);
+  return { scale, radii: radii.map((r) => Math.max(1.2, scale * (least + growth * (r - least)))) };
 }

@@ -35,7 +35,7 @@ export interface Filters {
   weight: number;
 }
 
-const FAINT = 0.18;
+const FAINT = 0.25;
 
 function pie({ shares, colours }: CategoryColouring, node: number) {
   const slices = shares[node].flatMap((share, label): NodeLook["slices"] =>
@@ -67,16 +67,16 @@ export function looksOf(
     const [x, y] = moved[node] ?? [layout.x[node], layout.y[node]];
     const picked = pickedNodes.has(node);
     const share = lit?.shares[node] ?? 0;
-    const radius = Math.max(1.2, scene.nodes.radii[node] * frame.scale);
+    const radius = frame.radii[node];
     return {
       x: frame.x(x),
       y: frame.y(y),
       radius,
-      border: picked ? Math.min(2.5, radius / 2) : Math.min(1, radius / 6),
+      border: picked ? Math.min(2.5, radius / 2) : Math.min(0.9, radius / 6),
       ...(colouring.kind === "category"
         ? pie(colouring, node)
         : { colour: colouring.colours[node], slices: [] }),
-      opacity: !lit || picked ? 1 : share ? 0.4 + 0.6 * share : FAINT,
+      opacity: !lit || picked ? 1 : share ? 0.5 + 0.5 * share : FAINT,
       picked,
       shown: size >= filters.size,
     };

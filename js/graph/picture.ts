@@ -19,17 +19,17 @@ function edgeShape(edge: EdgeLook, nodes: NodeLook[], { ink }: Theme): SVGElemen
   });
 }
 
-function nodeShape(node: NodeLook, { ink, paper }: Theme): SVGElement {
+function nodeShape(node: NodeLook, { ink, rim }: Theme): SVGElement {
   const { x, y, radius, slices } = node;
-  const rim = (turn: number) =>
+  const onRim = (turn: number) =>
     [x + radius * Math.sin(2 * Math.PI * turn), y - radius * Math.cos(2 * Math.PI * turn)].map(
       short,
     );
   let turned = 0;
   const wedges = slices.map(([fill, share]) => {
-    const from = rim(turned);
+    const from = onRim(turned);
     turned += share;
-    const arc = `A${short(radius)},${short(radius)} 0 ${share > 0.5 ? 1 : 0} 1 ${rim(turned)}`;
+    const arc = `A${short(radius)},${short(radius)} 0 ${share > 0.5 ? 1 : 0} 1 ${onRim(turned)}`;
     return svg("path", { d: `M${[x, y].map(short)}L${from}${arc}z`, fill });
   });
   const circle = svg("circle", {
@@ -37,7 +37,7 @@ function nodeShape(node: NodeLook, { ink, paper }: Theme): SVGElement {
     cy: short(y),
     r: short(radius),
     fill: slices.length ? "none" : node.colour,
-    stroke: node.picked ? ink : paper,
+    stroke: node.picked ? ink : rim,
     "stroke-width": short(node.border),
   });
   return svg("g", { opacity: node.opacity < 1 && short(node.opacity) }, ...wedges, circle);

@@ -84,7 +84,7 @@ export function followPointer(pane: Pane, chooser: Chooser): void {
 
   pane.whenReady((cy) => {
     cy.on("tap", ({ target, originalEvent }) => {
-      element.focus({ preventScroll: true });
+      element.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
       if (target !== cy) chooser.choose(target, adds(originalEvent));
       else if (!adds(originalEvent)) chooser.clear();
     });

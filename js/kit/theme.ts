@@ -4,6 +4,8 @@ export interface Theme {
   ink: string;
   paper: string;
   accent: string;
+  /** The outline of a node. */
+  rim: string;
 }
 
 /** The nearest opaque background behind an element, as red, green and blue. */
@@ -44,8 +46,8 @@ export function followHost(store: Store, root: HTMLElement): void {
 
 export function themeOf(element: Element): Theme {
   const style = getComputedStyle(element);
-  const [ink, paper, accent] = ["ink", "paper", "accent"].map((name) =>
+  const [ink, paper, accent, rim] = ["ink", "paper", "accent", "rim"].map((name) =>
     style.getPropertyValue(`--dm-${name}`).trim(),
   );
-  return { ink, paper, accent };
+  return { ink, paper, accent, rim };
 }

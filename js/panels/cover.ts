@@ -8,8 +8,8 @@ import type { CoverColumn, Point } from "../state";
 import type { Store } from "../store";
 
 const HISTOGRAM = 70;
-const LANES = 6;
-const LANE = 12;
+const LANES = 10;
+const LANE = 9;
 const BOTTOM = HISTOGRAM + 10 + LANES * LANE;
 
 function shapes(column: CoverColumn, width: number): SVGElement[] {
@@ -32,8 +32,8 @@ function shapes(column: CoverColumn, width: number): SVGElement[] {
       "g",
       { class: "dm-set" },
       svg("title", {}, `Interval ${set} spans ${told(interval)}; ${rows}.`),
-      widened && svg("rect", { class: "dm-reach", ...span(widened), y, height: 9, rx: 2 }),
-      svg("rect", { class: "dm-base", ...span(interval), y: y + 3, height: 3 }),
+      widened && svg("rect", { class: "dm-reach", ...span(widened), y, height: 7, rx: 2 }),
+      svg("rect", { class: "dm-base", ...span(interval), y: y + 2, height: 3 }),
     );
   });
   const axis = bottomAxis(column, domain, { left: 0, right: width, top: 0, bottom: BOTTOM });

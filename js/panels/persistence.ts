@@ -8,7 +8,7 @@ import type { Diagram, Feature, Point, Scene } from "../state";
 import type { Store } from "../store";
 
 const HEIGHT = 210;
-const KEY = 108;
+const KEY = 124;
 
 const KINDS: Record<Feature["kind"], [name: string, outline: string]> = {
   Ext0: ["component", "M-4.5-4.5h9v9h-9z"],
@@ -82,7 +82,7 @@ export function persistenceDiagram(store: Store): HTMLElement {
     plot.hidden = (store.get("_scene")?.axes.length ?? 1) > 1;
     help.textContent = plot.hidden
       ? "Persistence needs a lens of one column."
-      : `Far from the diagonal means long along the lens. Click a point to see it.${part}`;
+      : `Longer features lie further from the diagonal. Click one to see it.${part}`;
   });
   return section("Persistence diagram", plot, help);
 }

@@ -11,7 +11,7 @@ const [LEFT, BOTTOM] = [52, HEIGHT - 32];
 const shape = ({ components, loops }: SweepCell) => `${components} · ${loops}`;
 
 function cells(store: Store, sweep: Sweep, width: number): Child[] {
-  const { nCubes, overlaps, palette } = sweep;
+  const { nCubes, overlaps } = sweep;
   const [across, down] = [(width - LEFT) / nCubes.length, BOTTOM / overlaps.length];
   const left = (n: number) => LEFT + nCubes.indexOf(n) * across;
   const top = (overlap: number) => BOTTOM - (overlaps.indexOf(overlap) + 1) * down;
@@ -38,11 +38,10 @@ function cells(store: Store, sweep: Sweep, width: number): Child[] {
       "g",
       {
         class: here ? "dm-cell dm-here" : "dm-cell",
-        color: stability > 0.55 ? "#111" : "#fff",
         ...pressable(name, () => store.set({ n_cubes, perc_overlap })),
       },
       svg("title", {}, `${name}; stability ${percent(stability)}`),
-      svg("rect", { x, y, ...size, fill: palette[Math.round(stability * (palette.length - 1))] }),
+      svg("rect", { x, y, ...size, "fill-opacity": 0.04 + 0.5 * stability ** 2 }),
       text,
     );
   });
@@ -68,7 +67,7 @@ export function stabilityMap(store: Store): HTMLElement {
   const report = note("");
   store.watch(["_auto"], () => report.replaceChildren(store.get("_auto") ?? ""));
   const help = note(
-    "Components · loops at each setting; lighter is more stable. Click one to go there.",
+    "Components · loops at each setting; bluer is more stable. Click one to go there.",
   );
   return section("Stability map", map, help, report);
 }

@@ -66,3 +66,11 @@ def _is_identifier(name: Any, column: nw.Series[Any]) -> bool:
         and (counts_up or last in _SERIAL_WORDS)
         and len(np.unique(values)) == len(values)
     )
+
+
+def same_columns(part: Any, table: Any) -> list[Any]:
+    """The columns of `table` that `part`, a series or a table, was taken from."""
+    if not is_table(table):
+        return []
+    names = list(columns_of(part)) if is_table(part) else [getattr(part, "name", None)]
+    return [name for name in columns_of(table) if name in names]

@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 from ..search.distinct import distinct_rows
 from ..search.metrics import Embedding, Metric, embedding
 from ..search.space import Index, Space, build_index
+from .scale import Scale
 
 # The lens's spread, as a share of the features'. Without it, a lens that the features do not
 # determine (time, beside text embeddings) would have neighbours across its whole range.
@@ -28,7 +29,7 @@ class Neighbours:
     _index: Index
     _embed: Embedding
     _lens_origin: Floats
-    _lens_scale: Floats
+    _lens_weights: Floats
 
     @property
     def radii(self) -> Floats:
@@ -41,20 +42,20 @@ class Neighbours:
             self.space,
             features=self._embed(values),
             rows=np.arange(len(lens)),
-            lens=(lens - self._lens_origin) * self._lens_scale,
+            lens=(lens - self._lens_origin) * self._lens_weights,
         )
         return self._index.nearest(queries, self.positions.shape[1])
 
 
-def find_neighbours(values: Any, lens: Floats, n_neighbors: int, metric: Metric) -> Neighbours:
+def find_neighbours(values: Any, scale: Scale, n_neighbors: int, metric: Metric) -> Neighbours:
     embed, metric = embedding(values, metric)
     features = embed(values)
-    rows, point_of_row = distinct_rows(features, lens, metric == "precomputed")
-    lens = lens.take(rows, axis=0)
+    rows, point_of_row = distinct_rows(features, scale.values, metric == "precomputed")
+    lens = scale.tamed(scale.values.take(rows, axis=0))
     origin = lens[len(lens) // 2]
     deviations = np.array([np.std(column) for column in (lens - origin).T])
-    scale = LENS_WEIGHT / np.sqrt(len(origin)) / np.where(deviations, deviations, 1)
-    space = Space(features, metric, rows, (lens - origin) * scale).standardised()
+    weights = LENS_WEIGHT / np.sqrt(len(origin)) / np.where(deviations, deviations, 1)
+    space = Space(features, metric, rows, (lens - origin) * weights).standardised()
 
     k = min(n_neighbors, max(len(rows) // _ROWS_PER_NEIGHBOUR, 2), len(rows) - 1)
     index = build_index(space, k + 1)
@@ -70,5 +71,5 @@ def find_neighbours(values: Any, lens: Floats, n_neighbors: int, metric: Metric)
         index,
         embed,
         origin,
-        scale,
+        weights,
     )

@@ -13,7 +13,8 @@ _FENCE = 3  # spans of the bulk
 @dataclass(frozen=True)
 class Scale:
     values: Floats  # the lens on this scale
-    bulk: Floats  # (2, columns): its range without far outliers
+    range: Floats  # (2, columns)
+    bulk: Floats  # the range without far outliers
     knots: tuple[tuple[Floats, Floats], ...] | None  # each column's distinct values and their ranks
 
     def forward(self, lens: Floats) -> Floats:
@@ -35,7 +36,9 @@ class Scale:
 
 def fit_scale(lens: Floats, spacing: str) -> Scale:
     if spacing == "uniform":
-        return Scale(lens, np.column_stack([_bulk(column) for column in lens.T]), None)
+        ordered = np.sort(lens.T)
+        bulk = np.column_stack([_bulk(column) for column in ordered])
+        return Scale(lens, ordered[:, [0, -1]].T, bulk, None)
     knots, columns = [], []
     for column in lens.T:
         levels, level_of_row, counts = np.unique(column, return_inverse=True, return_counts=True)
@@ -43,12 +46,11 @@ def fit_scale(lens: Floats, spacing: str) -> Scale:
         knots.append((levels, ranks))
         columns.append(ranks[level_of_row])
     bulk = np.column_stack([ranks[[0, -1]] for _, ranks in knots])
-    return Scale(np.column_stack(columns), bulk, tuple(knots))
+    return Scale(np.column_stack(columns), bulk, bulk, tuple(knots))
 
 
-def _bulk(column: Floats) -> tuple[float, float]:
-    """The range, less the few values that would leave most of a uniform grid empty."""
-    values = np.sort(column)
+def _bulk(values: Floats) -> tuple[float, float]:
+    """The range of sorted values, less the few that would leave most of a uniform grid empty."""
     tail = int(np.ceil(_TAIL * len(values)))
     if len(values) < 20 or values[tail] == values[-1 - tail]:
         return values[0], values[-1]

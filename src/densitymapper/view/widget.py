@@ -4,34 +4,29 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
-from warnings import warn
 
 import numpy as np
 from IPython.display import display
-from traitlets import Bunch, observe
 
 from ..estimator import DensityMapper
 from ..graph import MapperGraph
 from ..imported import from_kmapper
 from ..inputs.table import is_table
 from .assets import asset
-from .contrast import Contrast, contrast
 from .live.code import python_code
-from .live.controls import Computed, Controls
-from .live.fitter import Fit
+from .live.placing import Placing
+from .live.selecting import Selecting
 from .live.session import Session
 from .live.snapshot import DISPLAY, FIT, Snapshot
 from .live.still import Still
 from .page import to_html
-from .payload import moved_key, moved_payload
-from .selection import Selection
 from .table import UserTable
 
 # Showing a widget waits this long for its first graph, so that it seldom appears empty.
 _DISPLAY_SECONDS = 0.5
 
 
-class MapperWidget(Controls):
+class MapperWidget(Selecting, Placing):
     """Explore the Mapper graph of a table, array or sparse matrix in a notebook.
 
     `lens` is as for `DensityMapper.fit`. `features` are a table's numeric columns unless given,
@@ -98,118 +93,26 @@ class MapperWidget(Controls):
         self.on_msg(lambda widget, message, buffers: self._picture.update(message["still"]))
         self._session.start()
 
-    def _fit(self) -> Fit:
-        fit, error, _ = self._session.outcome()
-        if fit is None:
-            raise error or RuntimeError("The widget was closed before it had a graph.")
-        if error:
-            warn(f"This is the last graph that worked. {error}", RuntimeWarning, stacklevel=3)
-        return fit
-
     @property
     def graph(self) -> MapperGraph:
         """The graph of the present controls; waits for it if need be."""
-        return self._fit().main.graph
+        return self._session.fit().main.graph
 
     @property
     def plain_graph(self) -> MapperGraph | None:
         """Plain Mapper's graph at the same settings, while `compare` is on."""
-        plain = self._fit().plain
-        return plain and plain.graph
+        plain = self._session.fit().plain
+        return plain.graph if plain else None
 
     @property
     def mapper(self) -> DensityMapper | None:
         """The estimator behind `graph`, fitted on the features. An imported graph has none."""
-        return self._fit().mapper
+        return self._session.fit().mapper
 
     @property
     def error(self) -> Exception | None:
         """Why the present controls give no graph, if they do not."""
         return self._session.outcome().error
-
-    def _selected(self) -> Selection:
-        return self._session.selection or Selection.of_rows([], len(self._table))
-
-    def _select(self, selection: Selection | None) -> None:
-        old = self.selected_rows
-        self._session.select(selection)
-        self.notify_change(
-            Bunch(name="selected_rows", old=old, new=self.selected_rows, owner=self, type="change")
-        )
-        if graph := self._session.shown_graph():
-            nodes = [graph.node_ids[node] for node in self._selected().nodes_in(graph)]
-            self.notify_change(
-                Bunch(name="selected_nodes", old=None, new=nodes, owner=self, type="change")
-            )
-
-    def _get_nodes(self) -> list[str]:
-        graph = self.graph
-        return [graph.node_ids[node] for node in self._selected().nodes_in(graph)]
-
-    def _set_nodes(self, nodes: Iterable[int | str] | str | None) -> None:
-        nodes = [] if nodes is None else [nodes] if isinstance(nodes, str | int) else list(nodes)
-        self._select(Selection.of_parts(self.graph, nodes) if nodes else None)
-
-    def _set_rows(self, rows: Any) -> None:
-        self._select(Selection.of_rows(rows, len(self._table)))
-
-    selected_nodes = Computed(_get_nodes, _set_nodes)
-    selected_rows = Computed(lambda self: self._selected().rows, _set_rows)
-
-    @observe("_pick")
-    def _picked(self, change: Bunch) -> None:
-        pick = change.new
-        graph = self._session.graph_numbered(pick.get("version"))
-        if pick.get("find"):
-            self.find(pick["find"])
-        elif graph and pick.get("unassigned"):
-            self.selected_rows = graph.unassigned.rows
-        elif graph and (pick.get("nodes") or pick.get("edges")):
-            self._select(Selection.of_parts(graph, pick["nodes"], pick.get("edges", ())))
-        else:
-            self._select(None)
-
-    @property
-    def selection(self) -> Any:
-        """The selected rows of the data, in its own type and with its index."""
-        return self._table.take(self.selected_rows)
-
-    def find(self, text: str) -> Any:
-        """Select the rows with this id or label, or `column=value`, and return their positions."""
-        self.selected_rows = self._table.find(str(text))
-        return self.selected_rows
-
-    def contrast(self, top: int = 8) -> list[Contrast]:
-        """The columns that most set the selected rows apart from the rest."""
-        return contrast(self._table, self.selected_rows, top)
-
-    @property
-    def positions(self) -> dict[str, tuple[float, float]]:
-        """Each node's (x, y) in the present layout, dragged ones too. Set it to move nodes."""
-        shown = self._fit().main
-        layout = self._session.presenter.layout(shown, self.graph_layout)
-        places = dict(
-            zip(shown.graph.node_ids, zip(layout["x"], layout["y"], strict=True), strict=True)
-        )
-        return places | self._dragged()
-
-    @positions.setter
-    def positions(self, positions: Any) -> None:
-        shown = self._fit().main
-        layout = self._session.presenter.layout(shown, self.graph_layout)
-        moved = {
-            node: place
-            for node, place in moved_payload(
-                shown.graph, {} if positions is None else positions
-            ).items()
-            if place != [layout["x"][int(node)], layout["y"][int(node)]]
-        }
-        self._moved = self._moved | {moved_key(shown.version, self.graph_layout): moved}
-
-    def _dragged(self) -> dict[str, Any]:
-        shown = self._fit().main
-        moved = self._moved.get(moved_key(shown.version, self.graph_layout), {})
-        return {shown.graph.node_ids[int(node)]: tuple(place) for node, place in moved.items()}
 
     def to_python(self) -> str:
         """Code that rebuilds the graph shown."""
@@ -217,7 +120,7 @@ class MapperWidget(Controls):
             raise ValueError(
                 "This widget shows a finished graph, and cannot know how it was built."
             )
-        return python_code(self._fit(), self.data, self)
+        return python_code(self._session.fit(), self.data, self)
 
     def _looks(self) -> dict[str, Any]:
         return {

@@ -117,7 +117,10 @@ class Controls(AnyWidget):
         super().__init__(**options)
 
     def send_state(self, key: Any = None) -> None:
-        self._outbox.announce(self.keys if key is None else [key] if isinstance(key, str) else key)
+        # Until the comm opens, which sends everything, there is nobody to tell.
+        if self.comm is not None:
+            keys = self.keys if key is None else [key] if isinstance(key, str) else key
+            self._outbox.announce(keys)
 
     def _matrix(self) -> Any:
         return self._table.matrix(self.features, self.standardise)
@@ -130,9 +133,9 @@ class Controls(AnyWidget):
             value = self._checked(name, value)
         except ValueError as error:
             raise ControlError(str(error)) from None
-        self._menus_of.note(name, value)
-        if (menus := self._menus_of.payload()) != self._menus:
-            self._outbox.post(_menus=menus)
+        if name in (*self._menus_of.of, "clusterer"):
+            self._menus_of.note(name, value)
+            self._outbox.post(_menus=self._menus_of.payload())
         return value
 
     def _checked(self, name: str, value: Any) -> Any:
@@ -145,7 +148,7 @@ class Controls(AnyWidget):
         if name in PARAMETERS:
             read_settings({name: value})
         elif name == "features":
-            return list(table.features if value is None else UserTable(table.data, value).features)
+            return list(table.features if value is None else table.resolve(value))
         elif name in ("lens", "color") and (isinstance(value, str) or value in table):
             return value if name == "color" and value in BUILT_IN else table.name(value)
         elif name == "color" and (not hasattr(value, "__len__") or len(value) != len(table)):

@@ -44,9 +44,11 @@ class Fitter:
     def __init__(self, table: UserTable) -> None:
         self._table = table
         self._memo = Memo()
+        self._latest = DensityMapper()
+        self._searched: tuple[int, ...] | None = None
 
-    def inputs(self, controls: Snapshot) -> tuple[Any, Any]:
-        """The checked feature matrix, and the lens to fit it with."""
+    def inputs(self, controls: Snapshot) -> tuple[Any, Lens | None]:
+        """The checked feature matrix, and the lens unless it is computed from that matrix."""
         table, lens = self._table, controls["lens"]
         matrix = self._memo(
             "matrix",
@@ -54,7 +56,7 @@ class Fitter:
             lambda: read_features(table.matrix(controls["features"], controls["standardise"])),
         ).values
         if lens is None or hasattr(lens, "fit_transform"):
-            return matrix, lens
+            return matrix, None
         return matrix, self._memo("lens", controls.key("lens"), lambda: self._read(lens))
 
     def _read(self, lens: Any) -> Lens:
@@ -65,7 +67,10 @@ class Fitter:
         columns = [table.column(name) for name in names]
         numbers = [column for column in columns if isinstance(column, Numbers)]
         if len(numbers) < len(columns):
-            raise ValueError(f"lens must name columns of numbers or dates; {lens!r} holds text.")
+            raise ValueError(
+                f"lens must name columns of numbers or dates, but {lens!r} holds text. Convert it "
+                "first (pandas.to_datetime or pandas.to_numeric), or read it with parse_dates."
+            )
         values = np.column_stack([column.values for column in numbers])
         require_finite("lens", values, names)
         kinds: Any = tuple(column.kind for column in numbers)
@@ -73,35 +78,31 @@ class Fitter:
 
     def search(self, controls: Snapshot) -> None:
         """Find the neighbours. This is most of the work, and no cover's setting undoes it."""
-        self._latest(controls)
-
-    def _latest(self, controls: Snapshot) -> list[DensityMapper]:
-        def start() -> list[DensityMapper]:
+        if self._searched != controls.key(*SEARCH):
             matrix, lens = self.inputs(controls)
             mapper = DensityMapper(1, **controls.pick(*_SEARCH_PARAMETERS, "separation"))
-            return [mapper.fit(matrix, lens=lens)]
-
-        return self._memo("search", controls.key(*SEARCH), start)
+            self._latest = mapper.fit(matrix, lens=lens.values if lens else controls["lens"])
+            self._searched = controls.key(*SEARCH)
 
     def fit(self, controls: Snapshot) -> Fit:
-        key = controls.key(*DATA, *PARAMETERS)
-        latest = self._latest(controls)
+        """Follows `search` with the same controls."""
+
+        def variant(**changes: Any) -> DensityMapper:
+            mapper = copy(self._latest).update(**controls.pick(*PARAMETERS) | changes)
+            # The estimator sees bare numbers. The table knows what rows and lens are called.
+            lens = self.inputs(controls)[1] or mapper.graph_.lens
+            mapper.graph_ = replace(mapper.graph_, index=self._table.index, lens=lens)
+            return mapper
 
         def main() -> tuple[DensityMapper, Versioned]:
-            latest[0] = self.variant(latest[0], **controls.pick(*PARAMETERS))
+            self._latest = variant()
             # Users get a copy, so that updating theirs leaves the widget as it is.
-            return copy(latest[0]), Versioned(latest[0].graph_)
+            return copy(self._latest), Versioned(self._latest.graph_)
 
         def plain() -> Versioned:
-            twin = self.variant(latest[0], widening="none", n_cubes=latest[0].n_cubes_)
-            return Versioned(twin.graph_)
+            return Versioned(variant(widening="none", n_cubes=self._latest.n_cubes_).graph_)
 
+        key = controls.key(*DATA, *PARAMETERS)
         mapper, graph = self._memo("main", key, main)
         twin = self._memo("plain", key, plain) if controls["compare"] else None
         return Fit(graph, twin, mapper, controls)
-
-    def variant(self, mapper: DensityMapper, **changes: Any) -> DensityMapper:
-        """A copy with other parameters, whose graph has the table's row labels."""
-        other = copy(mapper).update(**changes)
-        other.graph_ = replace(other.graph_, index=self._table.index)
-        return other

@@ -1,6 +1,7 @@
 """Controls whose values are Python objects go to the browser by name."""
 
 from collections.abc import Mapping
+from math import isfinite
 from numbers import Real
 from typing import Any
 
@@ -43,8 +44,8 @@ class Menu:
 class Menus:
     def __init__(self, table: UserTable, imported: MapperGraph | None, has_data: bool) -> None:
         self._table, self._imported, self._has_data = table, imported, has_data
-        listed = list(dict.fromkeys([*table.left_out, *table.columns]))[:LONGEST_MENU]
-        columns = [name for name in table.columns if name in set(listed)] if has_data else []
+        listed = set([*table.descriptive, *table.numeric][:LONGEST_MENU])
+        columns = [name for name in table.columns if name in listed] if has_data else []
         useful = [name for name in columns if table.left_out.get(name) != "empty"]
         self._lens_columns = [x for x in columns if table.left_out.get(x) not in _NOT_FOR_A_LENS]
         self._clusterers: dict[str, Any] = {}
@@ -122,7 +123,7 @@ class Menus:
 def _main_parameters(clusterer: Any) -> dict[str, float]:
     given = clusterer.get_params() if hasattr(clusterer, "get_params") else {}
     main = {name: given.get(name) for name in _MAIN_PARAMETERS}
-    return {name: float(x) for name, x in main.items() if isinstance(x, Real) and np.isfinite(x)}
+    return {name: float(x) for name, x in main.items() if isinstance(x, Real) and isfinite(x)}
 
 
 def _dbscan(features: Any) -> DBSCAN:

@@ -8,10 +8,11 @@ from sklearn.utils.extmath import randomized_svd
 
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
-from ..colours import NODE_SCALE, colour_by, scale_colours, value_range
+from ..colours import NODE_SCALE, row_values, scale_colours, value_range
 from ..contrast import contrast
 from ..payload import Json, axes_payload, ramp
 from ..table import UserTable
+from ..table_column import Numbers
 
 _BINS = 100
 _MOST_INTERVALS = 1000
@@ -65,9 +66,9 @@ def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json
         points = np.c_[lens, _across(features, lens[:, 0])]
         axes.append({"name": "main direction across the lens", "kind": "number"})
     x, y = (_steps(column, 1000) for column in np.asarray(points, float).T)
-    legend = colour_by(graph, "beta")
-    shade = lens[:, 0] if graph.beta is None else graph.beta[rows, 0]
-    title = legend.title.removeprefix("mean ")
+    beta = row_values(graph, "beta")
+    assert isinstance(beta, Numbers)
+    shade = beta.values[rows]
     return {
         "axes": axes[:2],
         "ranges": [value_range(column) for column in np.asarray(points, float).T],
@@ -75,7 +76,7 @@ def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json
         "y": y,
         "shades": _steps(shade, _SHADES - 1),
         "palette": scale_colours(np.arange(float(_SHADES)), NODE_SCALE),
-        "ramp": ramp(title, legend.kind, *value_range(shade), NODE_SCALE),
+        "ramp": ramp(beta.name, beta.kind, *value_range(shade), NODE_SCALE),
         "rows": graph.n_rows,
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
+from warnings import warn
 
 from ...graph import MapperGraph
 from ...progress import Listener, report_to
@@ -66,12 +67,23 @@ class Session:
 
     def shown_graph(self) -> MapperGraph | None:
         fit = self._outcome.fit
-        return fit and fit.main.graph
+        return fit.main.graph if fit else None
 
     def outcome(self) -> Outcome:
         """That of the present controls, once it is known."""
         self._fitting.wait()
+        if self._fitting.closed and self._outcome.key != self.controls.key(*FIT):
+            return self._outcome._replace(error=RuntimeError("The widget is closed."))
         return self._outcome
+
+    def fit(self) -> Fit:
+        fit, error, _ = self.outcome()
+        if error and not fit:
+            raise error
+        if error:
+            warn(f"This is the last graph that worked. {error}", RuntimeWarning, stacklevel=3)
+        assert fit
+        return fit
 
     def settle(self, seconds: float | None = None) -> None:
         """Wait until the viewer has been sent the present graph."""

@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from ...estimator import DensityMapper
-from ..colours import NODE_SCALE, scale_colours
 from ..payload import Json
 
 # The sets multiply with each lens column, so the grid stops sooner.
 _COUNTS = {1: [5, 10, 15, 20, 30, 40, 60, 80], 2: [4, 6, 8, 10, 13, 16, 20]}
 _FEW = [2, 3, 4, 5]
 _OVERLAPS = [0.1, 0.2, 0.3, 0.4]
-_PALETTE = scale_colours(np.arange(11.0), NODE_SCALE)
 _SHOWN = ("n_cubes", "perc_overlap", "nodes", "components", "loops")
 
 
@@ -21,7 +19,7 @@ def map_stability(mapper: DensityMapper, show: Callable[[Json], None]) -> None:
     cells: list[Json] = []
 
     def send() -> None:
-        show({"nCubes": counts, "overlaps": _OVERLAPS, "cells": [*cells], "palette": _PALETTE})
+        show({"nCubes": counts, "overlaps": _OVERLAPS, "cells": [*cells]})
 
     def add(cell: Json) -> None:
         cells.append({name: np.asarray(cell[name]).item() for name in _SHOWN})

@@ -1,0 +1,192 @@
+"""Chains the stages, and knows which of them a change of settings makes stale."""
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .arrays import Floats, read_only
+from .graph import MapperGraph
+from .inputs.features import Features
+from .inputs.lens import Lens
+from .stages.beta import beta_near, find_beta
+from .stages.clusterers import check_clusterer, cluster_sets
+from .stages.components import label_components
+from .stages.cover import Cover, Density, Extents, make_cover
+from .stages.edges import Edges, are_adjacent, overlaps
+from .stages.grid import shape
+from .stages.links import Links, find_links
+from .stages.locate import locate
+from .stages.multinerve import split_edges
+from .stages.neighbours import Neighbours, find_neighbours
+from .stages.nodes import Nodes, make_nodes
+from .stages.scale import Scale, fit_scale
+from .stages.sets import Sets
+from .stages.steps import Steps, find_steps
+from .unassigned import Reason
+
+Result = TypeVar("Result")
+
+_SEARCH = {"spacing", "n_neighbors", "metric"}
+_COVER = _SEARCH | {"n_cubes", "perc_overlap", "limits", "widening", "c_max", "kernel"}
+_NODES = _COVER | {"clusterer", "separation", "weighted"}
+_settings_of_stage: dict[str, set[str]] = {}
+
+
+def _stage(settings: set[str]) -> Callable[[Callable[[Any], Result]], Callable[[Any], Result]]:
+    """Run a stage when it is first needed, and keep its result while these settings stay."""
+
+    def decorate(compute: Callable[[Any], Result]) -> Callable[[Any], Result]:
+        _settings_of_stage[compute.__name__] = settings
+
+        @wraps(compute)
+        def cached(self: "Pipeline") -> Result:
+            cell: list[Result] = self._cells[compute.__name__]
+            if not cell:
+                cell[:] = [compute(self)]
+            return cell[0]
+
+        return cached
+
+    return decorate
+
+
+def _is_same(old: Any, new: Any) -> bool:
+    if hasattr(new, "get_params"):
+        return type(old) is type(new) and repr(old.get_params()) == repr(new.get_params())
+    return old is new or np.array_equal(np.array(old, object), np.array(new, object))
+
+
+class Pipeline:
+    """Never changes, but for filling its cache, so threads can share it."""
+
+    def __init__(self, features: Features, lens: Lens, settings: Mapping[str, Any]) -> None:
+        self.features, self.lens, self.settings = features, lens, dict(settings)
+        self._cells: dict[str, list[Any]] = {name: [] for name in _settings_of_stage}
+
+    def but(self, **changes: Any) -> "Pipeline":
+        """With other settings, sharing every stage that does not depend on them."""
+        changed = {name for name, new in changes.items() if not _is_same(self.settings[name], new)}
+        other = Pipeline(self.features, self.lens, self.settings | changes)
+        for name, cell in self._cells.items():
+            if not changed & _settings_of_stage[name]:
+                other._cells[name] = cell
+        return other
+
+    @_stage({"spacing"})
+    def scale(self) -> Scale:
+        return fit_scale(self.lens.values, self.settings["spacing"])
+
+    @_stage(_SEARCH)
+    def neighbours(self) -> Neighbours:
+        k, metric = int(self.settings["n_neighbors"]), self.settings["metric"]
+        return find_neighbours(self.features.values, self.scale(), k, metric)
+
+    @_stage(_SEARCH)
+    def points(self) -> tuple[Floats, Floats]:
+        """The scaled lens and β of each distinct row."""
+        neighbours = self.neighbours()
+        return self.scale().values.take(neighbours.space.rows, axis=0), find_beta(neighbours)
+
+    @_stage(_SEARCH)
+    def beta(self) -> Floats:
+        return read_only(self.points()[1].take(self.neighbours().point_of_row, axis=0))
+
+    @_stage(_SEARCH)
+    def steps(self) -> Steps:
+        return find_steps(self.neighbours())
+
+    @_stage(_SEARCH | {"separation"})
+    def links(self) -> Links:
+        return find_links(self.neighbours(), self.steps(), float(self.settings["separation"]))
+
+    @_stage(_COVER)
+    def cover(self) -> Cover:
+        return make_cover(self.scale(), self.settings)
+
+    def prepare(self) -> None:
+        """Run the stages that every cover shares, before threads or workers each would."""
+        if self.settings["clusterer"] is None or self.settings["nerve"] == "multi":
+            self.links()
+        if self.settings["clusterer"] is None or self.settings["widening"] != "none":
+            self.beta()
+            self.steps()
+
+    def _sets(self, values: Floats, beta: Callable[[], Floats]) -> Sets:
+        cover = self.cover()
+        if cover.widening == "none":
+            return cover.sets(values, None, None)
+        return cover.sets(values, beta(), Density(self.beta(), self.steps().values))
+
+    @_stage(_COVER)
+    def sets(self) -> Sets:
+        return self._sets(self.scale().values, self.beta)
+
+    @_stage(_NODES)
+    def nodes(self) -> Nodes:
+        check_clusterer(self.settings)
+        weigh = self.cover().kernel.weigh
+        if self.settings["clusterer"] is None:
+            sets = self._sets(self.points()[0], lambda: self.points()[1])
+            labels = label_components(self.links(), sets)
+            return make_nodes(sets, labels, weigh(sets.u), Reason.ISOLATED, self.neighbours().point_of_row)
+        sets = self.sets()
+        weights = weigh(sets.u)
+        labels = cluster_sets(self.features.values, sets, weights, self.settings)
+        return make_nodes(sets, labels, weights, Reason.NOISE)
+
+    def edges(self, nodes: Nodes, adjacent: Callable[..., Any] | None = None) -> Edges:
+        nerve, least = self.settings["nerve"], self.settings["min_intersection"]
+        edges = overlaps(nodes, least)
+        if nerve == "full":
+            return edges
+        grid = shape(self.cover().grid)
+        edges = edges.where(
+            adjacent(edges.ends, grid) if adjacent else are_adjacent(*nodes.sets[edges.ends.T], grid)
+        )
+        if nerve == "multi":
+            return split_edges(edges, nodes, self.links(), self.neighbours().point_of_row, least)
+        return edges
+
+    def extents(self) -> Extents:
+        return self.cover().extents(self.sets(), self.lens.values)
+
+    def graph(self) -> MapperGraph:
+        nodes = self.nodes()
+        return assemble(nodes, self.edges(nodes), self.lens, self.features.index, self.settings, self)
+
+    def locate(self, values: Any, lens: Floats) -> csr_array:
+        neighbours, lens = self.neighbours(), self.scale().forward(lens)
+        found = neighbours.of_new_rows(values, self.scale().tamed(lens))
+        sets = self._sets(lens, lambda: beta_near(neighbours, *found))
+        return locate(self.nodes(), neighbours, sets, *found)
+
+
+def assemble(
+    nodes: Nodes,
+    edges: Edges,
+    lens: Lens,
+    index: Any,
+    settings: Mapping[str, Any],
+    source: Pipeline | None,
+) -> MapperGraph:
+    sizes = np.diff(nodes.rows.indptr)
+    return MapperGraph(
+        node_ids=nodes.ids,
+        node_sets=nodes.sets,
+        node_starts=nodes.rows.indptr,
+        node_rows=nodes.rows.indices,
+        edges=edges.ends,
+        edge_weights=edges.weights,
+        edge_shared=edges.shared,
+        edge_jaccard=edges.shared / (sizes[edges.ends].sum(axis=1) - edges.shared),
+        unassigned=nodes.unassigned,
+        lens=lens,
+        index=index,
+        settings=dict(settings),
+        _beta=source.beta if source else None,
+        _extents=source.extents if source else None,
+        _parallel_rows=edges.parallel_rows,
+    )

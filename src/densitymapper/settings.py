@@ -1,0 +1,91 @@
+"""The parameters of a fit, checked and frozen."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from .stages.kernels import BUILT_IN
+
+Rule = tuple[Callable[[Any], bool], str]
+
+
+def _number(least: float, below: float = np.inf, kind: type = Real) -> Callable[[Any], bool]:
+    def accepts(value: Any) -> bool:
+        is_number = isinstance(value, kind) and not isinstance(value, bool)
+        return is_number and bool(np.greater_equal(value, least) and np.less(value, below))
+
+    return accepts
+
+
+def _each(accepts: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: all(map(accepts, value)) if np.iterable(value) else accepts(value)
+
+
+def _one_of(*choices: str) -> Rule:
+    return lambda value: isinstance(value, str) and value in choices, " or ".join(map(repr, choices))
+
+
+def _is_metric(value: Any) -> bool:
+    if callable(value) or value in ("euclidean", "cosine", "precomputed"):
+        return True
+    from sklearn.metrics import pairwise_distances
+
+    try:
+        pairwise_distances(np.eye(3, 2, dtype=bool), metric=value)
+    except ValueError:
+        return False
+    return True
+
+
+def _is_clusterer(value: Any) -> bool:
+    return value is None or (hasattr(value, "fit_predict") and not isinstance(value, type))
+
+
+_is_count = _number(1, kind=Integral)
+
+_RULES: dict[str, Rule] = {
+    "n_cubes": (
+        lambda value: value == "auto" if isinstance(value, str) else _each(_is_count)(value),
+        "a whole number from 1 up, one such for each lens column, or 'auto'",
+    ),
+    "perc_overlap": (
+        _each(_number(0, 1)),
+        "a share from 0 to under 1 (0.3 for 30%), or one such for each lens column",
+    ),
+    "limits": (
+        lambda value: value is None or np.shape(value)[-1:] == (2,),
+        "None, or a (least, most) pair for each lens column",
+    ),
+    "spacing": _one_of("uniform", "quantile"),
+    "widening": _one_of("local", "sigmoid", "none"),
+    "c_max": (_number(1), "a number from 1 up"),
+    "kernel": (
+        lambda value: callable(value) or _one_of(*BUILT_IN)[0](value),
+        "'gaussian', 'square' or a function of u",
+    ),
+    "n_neighbors": (_number(2, 1001, Integral), "a whole number from 2 to 1000"),
+    "metric": (_is_metric, "one of scikit-learn's metrics, 'precomputed' or a function"),
+    "clusterer": (_is_clusterer, "None or an object with fit_predict, such as DBSCAN(0.5)"),
+    "separation": (_number(0), "a number from 0 up"),
+    "weighted": (lambda value: isinstance(value, bool | np.bool_), "True or False"),
+    "nerve": _one_of("adjacent", "multi", "full"),
+    "min_intersection": (_is_count, "a whole number from 1 up"),
+    "n_jobs": (
+        lambda value: value is None or (isinstance(value, Integral) and bool(value)),
+        "None, a number of workers, or -1 for every core",
+    ),
+}
+
+
+def read_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy that later changes to the user's lists and clusterer cannot reach."""
+    for name, value in parameters.items():
+        if name not in _RULES:
+            raise ValueError(f"There is no parameter {name!r}. Choose from {', '.join(_RULES)}.")
+        accepts, expected = _RULES[name]
+        if not accepts(value):
+            raise ValueError(f"{name} must be {expected}; got {value!r}.")
+    return {name: v if callable(v) else deepcopy(v) for name, v in parameters.items()}

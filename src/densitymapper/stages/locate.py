@@ -1,0 +1,37 @@
+"""Which nodes new rows fall in: in each of a row's sets, the node of its nearest fitted row."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Floats, Ints, offsets
+from .neighbours import Neighbours
+from .nodes import Nodes
+from .sets import Sets
+
+_NEAR = 2  # times the fitted row's ρ; a row further from it is not part of its cluster
+_SAME = 1e-5
+
+
+def locate(
+    nodes: Nodes, neighbours: Neighbours, sets: Sets, positions: Ints, distances: Floats
+) -> csr_array:
+    """`sets`, `positions` and `distances` are those of the new rows."""
+    row_of_slot = np.repeat(np.arange(len(positions)), np.diff(sets.starts))
+    node_of_slot = np.full(len(row_of_slot), -1)
+    radii, fitted_rows = neighbours.radii, neighbours.space.rows
+    is_fitted = distances[:, 0] <= _SAME * radii[positions[:, 0]]
+    waiting = np.arange(len(row_of_slot))
+    for nearest, distance in zip(positions.T, distances.T, strict=True):
+        is_near = distance[row_of_slot[waiting]] <= _NEAR * radii[nearest[row_of_slot[waiting]]]
+        asking = waiting[is_near]
+        theirs = nodes.of_rows[fitted_rows[nearest[row_of_slot[asking]]]]
+        slots = np.repeat(asking, np.diff(theirs.indptr))
+        in_set = nodes.sets[theirs.indices] == sets.set_of_slot[slots]
+        node_of_slot[slots[in_set]] = theirs.indices[in_set]
+        # A fitted row has its own answer, even if that is no node.
+        waiting = waiting[(node_of_slot[waiting] < 0) & ~is_fitted[row_of_slot[waiting]]]
+    found = node_of_slot >= 0
+    return csr_array(
+        (np.ones(found.sum(), bool), node_of_slot[found], offsets(found)[sets.starts]),
+        (len(positions), len(nodes.ids)),
+    )

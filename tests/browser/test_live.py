@@ -1,0 +1,74 @@
+"""The explorer under stress, in JupyterLab."""
+
+from playwright.sync_api import expect
+
+from .viewer import Viewer
+
+
+def test_the_kernel_is_free_during_a_fit_and_an_interrupt_loses_nothing(show, lab):
+    view = show()
+    lab.run("slow = w.clusterer = Gated(); slow.entered.wait(60)")
+    expect(view.root.get_by_role("progressbar")).to_be_visible()
+    for n_cubes in ("12", "25", "19"):
+        view.slider("Intervals").fill(n_cubes)
+    expect(view.slider("Intervals")).to_have_value("19")
+    lab.start("w.height = 410; w.graph")
+    expect(view.pane).to_have_css("height", "410px")
+    lab.kernel("interrupt")
+    assert lab.reply()["ename"] == "KeyboardInterrupt"
+    lab.run("slow.gate.set()")
+    expect(view.root.get_by_role("progressbar")).to_be_hidden()
+    assert lab.value("w.graph.settings['n_cubes']") == 19
+    view.expect_nodes(lab.value("w.graph.n_nodes"))
+
+
+def test_an_error_shows_as_text_and_keeps_the_graph(show, lab):
+    view = show()
+    before = view.nodes()
+    lab.run("w.clusterer = Broken()")
+    expect(view.root.get_by_role("alert")).to_contain_text("out of <b>order</b>")
+    assert view.nodes() == before
+    lab.run("w.clusterer = None")
+    expect(view.root.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_flood_of_changes_ends_on_the_last(show, lab):
+    view = show()
+    lab.run("for step in range(5000): w.n_cubes = 5 + step % 37")
+    expect(view.slider("Intervals")).to_have_value(str(5 + 4999 % 37))
+    view.expect_nodes(lab.value("w.graph.n_nodes"))
+
+
+def test_two_views_of_one_widget_agree(show, lab):
+    show()
+    lab.run_cell("display(w, w)")
+    first, second = (Viewer(lab.page, number).painted() for number in range(2))
+    before = first.places()
+    second.button("Zoom in (or Ctrl and scroll)").click()
+    assert first.places() == before != second.places()
+    first.click(first.nodes()[5])
+    second.expect_selected(lab.value("len(w.graph.rows(5))"))
+    assert second.picked() == [5]
+    second.slider("Intervals").fill("14")
+    first.expect_nodes(lab.value("w.graph.n_nodes"))
+
+
+def test_ten_widgets_keep_apart_and_closing_frees_them(lab):
+    lab.run_cell(
+        "many = [dm.MapperWidget(table, lens='x', n_cubes=5 + i) for i in range(10)]\n"
+        "display(*many)"
+    )
+    views = [Viewer(lab.page, number).painted() for number in range(10)]
+    views[7].slider("Intervals").fill("30")
+    views[2].click(views[2].nodes()[1])
+    views[2].expect_selected(lab.value("len(many[2].graph.rows(1))"))
+    assert lab.value("[x.n_cubes for x in many]") == [5, 6, 7, 8, 9, 10, 11, 30, 13, 14]
+    assert lab.value("[i for i, x in enumerate(many) if x.selected_nodes]") == [2]
+    for view, count in zip(views, lab.value("[x.graph.n_nodes for x in many]"), strict=True):
+        view.expect_nodes(count)
+    lab.run(
+        "import gc, weakref\nrefs = list(map(weakref.ref, many))\n"
+        "[(x.close(), x._session.settle()) for x in many]\ndel many"
+    )
+    expect(lab.page.locator(".dm-viewer")).to_have_count(0)
+    assert lab.run("gc.collect()", "sum(ref() is not None for ref in refs)") == 0

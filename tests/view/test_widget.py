@@ -1,0 +1,287 @@
+"""The widget in plain Python, with no browser."""
+
+import gc
+import json
+import sys
+import threading
+import weakref
+
+import kmapper as km
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy.sparse import csr_array
+from sklearn.cluster import DBSCAN
+from sklearn.datasets import load_breast_cancer
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+import densitymapper as dm
+from densitymapper import pipeline
+from densitymapper.view.live.controls import PANELS
+
+from .samples import Broken, Gated, members, survey
+
+
+def fitted(table, **parameters):
+    return dm.DensityMapper(**parameters).fit(table[["x", "y"]], lens="x").graph_
+
+
+def sent(w):
+    """The state as a browser would get it."""
+    w._session.settle()
+    state = {name: value for name, value in w.get_state().items() if name != "_esm"}
+    return json.loads(json.dumps(state, allow_nan=False))
+
+
+def test_it_chooses_a_resolution_that_shows_the_shape(widget, table):
+    w = widget(table, lens="x")
+    assert w.n_cubes == "auto"
+    assert w.graph.betti == (2, 1)
+    assert sent(w)["_auto"] == str(w.mapper.auto_)
+    assert w.mapper.graph_ is w.graph
+
+
+def test_every_parameter_is_a_trait_and_the_graph_is_never_stale(widget, table):
+    changes = {
+        "n_cubes": 13,
+        "perc_overlap": 0.45,
+        "spacing": "quantile",
+        "n_neighbors": 8,
+        "separation": 0.5,
+        "widening": "sigmoid",
+        "c_max": 2.0,
+        "kernel": "square",
+        "metric": "manhattan",
+        "clusterer": DBSCAN(0.3),
+        "weighted": True,
+        "nerve": "full",
+        "min_intersection": 3,
+        "limits": [[0.1, 0.9]],
+        "n_jobs": 1,
+    }
+    assert changes.keys() == dm.DensityMapper().get_params().keys()
+    w, so_far = widget(table, lens="x"), {}
+    for name, so_far[name] in changes.items():
+        setattr(w, name, so_far[name])
+        expected = fitted(table, **so_far)
+        assert members(w.graph) == members(expected)
+        np.testing.assert_allclose(w.graph.edge_weights, expected.edge_weights)
+
+
+def test_the_latest_request_wins_and_the_neighbours_are_found_once(widget, table, monkeypatch):
+    searches, find = [], pipeline.find_neighbours
+    monkeypatch.setattr(pipeline, "find_neighbours", lambda *x: searches.append(1) or find(*x))
+    slow = Gated()
+    w = widget(table, lens="x", n_cubes=5, clusterer=slow)
+    assert slow.entered.wait(60)
+    for w.n_cubes in range(6, 30):
+        pass
+    slow.gate.set()
+    assert w.graph.settings["n_cubes"] == 29
+    assert sent(w)["_scene"]["nCubes"] == [29]
+    assert len(searches) == 1
+
+
+def test_a_flood_of_changes_makes_few_messages_and_the_last_is_right(widget, table):
+    w, messages = widget(table, lens="x", n_cubes=5), []
+    w._send = lambda message, buffers=None: messages.append(message["state"])
+    for step in range(3000):
+        w.min_node_size = step
+    w._session.settle()
+    sizes = [state["min_node_size"] for state in messages if "min_node_size" in state]
+    assert sizes[-1] == 2999
+    assert len(sizes) < 1000
+
+
+def test_a_failure_keeps_the_last_graph_and_says_so(widget, table):
+    w = widget(table, lens="x", n_cubes=10)
+    good = w.graph
+    w.clusterer = Broken()
+    with pytest.warns(RuntimeWarning, match="last graph that worked"):
+        assert w.graph is good
+    assert "out of <b>order</b>" in sent(w)["_error"]
+    w.clusterer = None
+    assert w.error is None
+    assert sent(w)["_error"] is None
+    with pytest.raises(RuntimeError, match="out of"):
+        _ = widget(table, clusterer=Broken()).graph
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("n_cubes", 0, "n_cubes must be"),
+        ("perc_overlap", 30, "0.3 for 30%"),
+        ("lens", "dya", "Did you mean 'day'"),
+        ("color", "prat", "Did you mean 'part'"),
+        ("color", [1, 2], "one for each row"),
+        ("features", ["x", "nope"], "no column 'nope'"),
+    ],
+)
+def test_a_bad_value_is_refused_where_it_is_set(widget, table, name, value, message):
+    with pytest.raises(ValueError, match=message):
+        widget(table, **{name: value})
+    w = widget(table, n_cubes=5)
+    with pytest.raises(ValueError, match=message):
+        setattr(w, name, value)
+    assert w.error is None
+
+
+def test_bad_data_and_unknown_options_are_refused_at_once(widget, table):
+    with pytest.raises(TypeError, match="Did you mean 'standardise'"):
+        widget(table, standardize=True)
+    with pytest.raises(ValueError, match="holds text"):
+        widget(table, lens="part")
+    with pytest.raises(ValueError, match="600"):
+        widget(table, lens=np.arange(5))
+    table.iloc[4, 1] = np.nan
+    for data in (table, table[["x", "y"]].to_numpy()):
+        with pytest.raises(ValueError, match="missing"):
+            widget(data)
+
+
+def test_a_table_with_an_id_a_label_and_an_empty_column(widget):
+    features = load_breast_cancer(as_frame=True).data
+    ids = np.random.default_rng(0).choice(10**8, len(features), replace=False)
+    w = widget(features.assign(id=ids, label="M", empty=np.nan), n_cubes=10)
+    expected = dm.DensityMapper(10).fit(StandardScaler().fit_transform(features)).graph_
+    assert w.features == list(features)
+    assert w.standardise
+    assert members(w.graph) == members(expected)
+    assert [name for name, _ in sent(w)["_menus"]["fit"]["leftOut"]] == ["id", "label", "empty"]
+
+
+_TABLE = survey()
+_XY = _TABLE[["x", "y"]].to_numpy()
+CASES = {
+    "dates": (_TABLE, "day"),
+    "durations": (_TABLE, _TABLE.day - _TABLE.day.min()),
+    "two columns": (_TABLE, ["x", "day"]),
+    "function": (_TABLE, lambda table: table.x**2),
+    "transformer": (_TABLE, PCA(2)),
+    "polars": (pl.from_pandas(_TABLE), "x"),
+    "numbered columns": (pd.DataFrame(_XY), 0),
+    "levels": (_TABLE.set_index(["part", "day"]), "x"),
+    "lists": (_XY.tolist(), _XY[:, 0].tolist()),
+    "sparse": (csr_array(np.c_[_XY, np.eye(600, 2000) / 100]), None),
+    "one feature": (_XY[:, :1].astype(np.float32), None),
+    "one row": (_XY[:1], None),
+    "constant": (np.ones((20, 3), int), None),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_panel_and_the_page_take_any_data(widget, case, tmp_path):
+    w = widget(*CASES[case], n_cubes=6, compare=True)
+    w.selected_rows = [0]
+    for w.panel in PANELS:
+        assert sent(w)["_error"] is None
+    assert sent(w)["_scene"]["nodes"]["ids"] == list(w.graph.node_ids)
+    assert w.to_html(tmp_path / "page.html").stat().st_size > 0
+
+
+def test_a_lens_of_dates_stays_one(widget, table):
+    w = widget(table, lens="day", n_cubes=8)
+    assert sent(w)["_scene"]["axes"] == [{"name": "day", "kind": "date"}]
+    assert w.mapper.locate(table[w.features].to_numpy(), lens=table.day).sum(axis=1).min() > 0
+
+
+def test_the_selection_keeps_the_index_and_outlives_the_graph(widget, table):
+    w, heard = widget(table, lens="x", n_cubes=10), []
+    w.observe(lambda change: heard.append(change.new), "selected_nodes")
+    nodes = w.graph.to_kmapper()["nodes"]
+    chosen = list(nodes)[3:5]
+    rows = sorted({row for node in chosen for row in nodes[node]})
+    w.selected_nodes = chosen
+    assert heard == [chosen]
+    assert w.selected_rows.tolist() == rows
+    pd.testing.assert_frame_equal(w.selection, table.iloc[rows])
+    w.n_cubes = 25
+    mostly = [n for n, held in members(w.graph).items() if np.isin(held, rows).mean() >= 0.5]
+    assert w.selected_rows.tolist() == rows
+    assert w.selected_nodes == mostly != []
+
+
+def test_rows_are_selected_by_mask_or_label_and_contrasted(widget, table):
+    w = widget(table, lens="x", n_cubes=10)
+    w.selected_rows = table.part == "line"
+    assert w.selected_rows.tolist() == list(range(400, 600)) == w.find("line").tolist()
+    assert {each.column for each in w.contrast(2)} == {"part", "y"}
+    with pytest.raises(ValueError, match="positions from 0 to 599"):
+        w.selected_rows = ["r0-0"]
+    w.selected_nodes = []
+    assert len(w.selection) == 0
+
+
+def test_a_late_click_means_the_graph_that_was_clicked(widget, table):
+    w = widget(table, lens="x", n_cubes=10)
+    before, version = w.graph, sent(w)["_scene"]["version"]
+    w.n_cubes = 30
+    sent(w)
+    w.set_state({"_pick": {"version": version, "nodes": [4]}})
+    assert w.selected_rows.tolist() == before.rows(4).tolist()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"lens": ["x", "y"], "n_cubes": (4, 5), "features": ["y"], "standardise": True},
+        {"lens": PCA(1), "clusterer": DBSCAN(0.2, min_samples=3), "nerve": "multi"},
+        {"lens": _XY[:, 1] ** 2, "kernel": lambda u: 1 / (1 + u), "n_cubes": np.int64(7)},
+    ],
+)
+def test_its_code_rebuilds_the_graph(widget, table, options, monkeypatch):
+    w = widget(table, **options)
+    monkeypatch.setattr(sys.modules["__main__"], "answers", table, raising=False)
+    names = {"answers": table, "w": w}
+    exec(w.to_python(), names)
+    names["rebuilt"].close()
+    assert members(names["graph"]) == members(w.graph)
+    np.testing.assert_array_equal(names["graph"].edge_weights, w.graph.edge_weights)
+
+
+def test_what_is_sent_does_not_grow_with_the_rows(widget):
+    def size(n):
+        w = widget(survey(n), lens="x", n_cubes=10, clusterer=None, color="coin")
+        w.find("ring")
+        for w.panel in ("selection", "cover", "rows"):
+            state = sent(w)
+        return len(json.dumps(state))
+
+    assert size(60_000) < 1.3 * size(6000)
+
+
+def test_closing_frees_it_even_during_a_fit(table):
+    slow, before = Gated(), set(threading.enumerate())
+    w = dm.MapperWidget(table, n_cubes=5, clusterer=slow)
+    assert slow.entered.wait(60)
+    w.close()
+    slow.gate.set()
+    for thread in set(threading.enumerate()) - before:
+        if thread.name == "densitymapper":
+            thread.join()
+    gone = weakref.ref(w)
+    del w
+    gc.collect()
+    assert gone() is None
+
+
+@pytest.mark.parametrize("given", ["nothing", "data", "cover"])
+def test_it_shows_a_keplermapper_graph(given):
+    lens, cover = _XY[:, :1], dm.DensityCover(_XY, n_cubes=8)
+    graph = km.KeplerMapper().map(lens, _XY, DBSCAN(0.3), cover=cover, nerve=cover.nerve())
+    extras = {"nothing": (), "data": (_XY, lens), "cover": (_XY, lens, cover)}[given]
+    w = dm.MapperWidget.from_kmapper(graph, *extras)
+    assert members(w.graph) == graph["nodes"]
+    w.selected_nodes = ["cube2_cluster1"]
+    assert w.selected_rows.tolist() == graph["nodes"]["cube2_cluster1"]
+    for panel in sent(w)["_menus"]["panels"]:
+        w.panel = panel
+        assert sent(w)["_error"] is None
+    assert ("β" in sent(w)["_scene"]["colouring"]["title"]) == (given == "cover")
+    with pytest.raises(ValueError, match="finished graph"):
+        w.n_cubes = 4
+    w.close()
