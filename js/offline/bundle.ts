@@ -1,4 +1,4 @@
-// What view/page.py embeds in an exported page.
+// What view/page/ embeds in an exported page.
 import type { Colouring, Diagram, Graph, Layout, State } from "../state";
 
 /** One graph, with each layout and colouring. Rows are base64 of little-endian uint32. */

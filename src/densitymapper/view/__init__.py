@@ -1,1 +1,8 @@
-"""Everything that shows or converts a graph. The core imports none of it at load time."""
+"""Ways to look at a `MapperGraph`. Data flows down this list, and imports point up it.
+
+table/, layout/         the user's columns; where nodes go
+colours, selection      what nodes look like; which rows are chosen
+payload                 all of that as the viewer in js/ reads it
+convert, figure/, page/ other libraries' graphs, Matplotlib, and the exported page
+live/, widget           the notebook explorer
+"""

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, Ints
 from ..graph import MapperGraph
 from .table import UserTable
-from .table_column import Categories, Column, Numbers, read_column
+from .table.column import Categories, Column, Numbers, read_column
 
 # All are safe for colour-blind readers, and no stop vanishes on a white or a dark background.
 # Nodes: viridis. Edges: grey to orange. Categories: Okabe and Ito's colours, then Paul Tol's.

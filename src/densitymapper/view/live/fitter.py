@@ -14,7 +14,7 @@ from ...inputs.features import read_features
 from ...inputs.lens import Lens, read_lens
 from ...inputs.messages import require_finite
 from ..table import UserTable
-from ..table_column import Numbers
+from ..table.column import Numbers
 from .snapshot import DATA, PARAMETERS, Memo, Snapshot
 
 _SEARCH_PARAMETERS = ("spacing", "n_neighbors", "metric")

@@ -9,10 +9,10 @@ from sklearn.utils.extmath import randomized_svd
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
 from ..colours import NODE_SCALE, row_values, scale_colours, value_range
-from ..contrast import contrast
 from ..payload import Json, axes_payload, ramp
 from ..table import UserTable
-from ..table_column import Numbers
+from ..table.column import Numbers
+from ..table.contrast import contrast
 
 _BINS = 100
 _MOST_INTERVALS = 1000

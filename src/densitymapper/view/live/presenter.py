@@ -9,7 +9,7 @@ from ..colours import colour_by
 from ..payload import Json
 from ..selection import Selection
 from ..table import UserTable
-from ..table_features import standardised
+from ..table.features import standardised
 from . import panels
 from .fitter import SEARCH, Fit, Versioned
 from .snapshot import Memo, Snapshot

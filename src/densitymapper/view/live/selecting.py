@@ -7,8 +7,8 @@ from traitlets import Bunch, observe
 
 from ...arrays import Ints
 from ...graph import MapperGraph
-from ..contrast import Contrast, contrast
 from ..selection import Selection
+from ..table.contrast import Contrast, contrast
 from .controls import Computed, Controls
 from .session import Session
 

@@ -7,10 +7,10 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ..arrays import Ints
-from ..inputs.messages import listed
-from .table_column import Column, Numbers, format_value, read_column
-from .table_features import (
+from ...arrays import Ints
+from ...inputs.messages import listed
+from .column import Column, Numbers, format_value, read_column
+from .features import (
     LISTS,
     THE_LENS,
     reasons_to_leave_out,
@@ -18,7 +18,7 @@ from .table_features import (
     scales_differ,
     standardised,
 )
-from .table_source import FrameSource, read_source
+from .source import FrameSource, read_source
 
 _SAMPLE_VALUES = 2_000_000
 _LONGEST_CELL = 200

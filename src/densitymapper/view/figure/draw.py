@@ -1,4 +1,4 @@
-"""A graph as a Matplotlib figure."""
+"""Draws the nodes and edges."""
 
 from typing import Any
 
@@ -10,9 +10,9 @@ from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 from scipy.spatial import KDTree
 
-from ..arrays import Floats
-from ..graph import MapperGraph
-from .colours import (
+from ...arrays import Floats
+from ...graph import MapperGraph
+from ..colours import (
     EDGE_SCALE,
     CategoryColouring,
     Colouring,
@@ -21,9 +21,9 @@ from .colours import (
     node_radii,
     scale_colours,
 )
-from .figure_legends import AS_TYPED, add_legends, label_axis
-from .payload import LAYOUTS, moved_payload
-from .table import UserTable
+from ..payload import LAYOUTS, moved_payload
+from ..table import UserTable
+from .legends import AS_TYPED, add_legends, label_axis
 
 _POINTS_PER_PIXEL = 0.75
 _LEAST_LANES = 6

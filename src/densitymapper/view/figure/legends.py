@@ -14,8 +14,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator
 
-from ..graph import MapperGraph
-from .colours import (
+from ...graph import MapperGraph
+from ..colours import (
     EDGE_SCALE,
     MISSING_COLOUR,
     NODE_SCALE,
@@ -27,7 +27,7 @@ from .colours import (
     node_radii,
     scale_colours,
 )
-from .table_column import duration_unit, format_value
+from ..table.column import duration_unit, format_value
 
 # Without these, a name such as "cost in $ or $k" would be typeset as a formula.
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}

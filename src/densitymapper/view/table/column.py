@@ -13,8 +13,8 @@ import numpy as np
 from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
-from ..arrays import Bools, Floats, Ints
-from ..inputs.lens import as_numbers
+from ...arrays import Bools, Floats, Ints
+from ...inputs.lens import as_numbers
 
 
 @dataclass(frozen=True, eq=False)

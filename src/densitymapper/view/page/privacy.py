@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..graph import MapperGraph
-from .colours import MISSING_COLOUR, CategoryColouring, value_range
-from .table_column import Column, Numbers
+from ...arrays import Bools, Floats
+from ...graph import MapperGraph
+from ..colours import MISSING_COLOUR, CategoryColouring, value_range
+from ..table.column import Column, Numbers
 
 FEWEST_ROWS = 3
 _BINS = 32

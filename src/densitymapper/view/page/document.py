@@ -13,13 +13,13 @@ from uuid import uuid4
 
 import numpy as np
 
-from ..estimator import DensityMapper
-from ..graph import MapperGraph
-from . import payload
-from .assets import asset
-from .page_data import Colour, level_data, pack, rows_data
-from .selection import Selection
-from .table import UserTable
+from ...estimator import DensityMapper
+from ...graph import MapperGraph
+from .. import payload
+from ..assets import asset
+from ..selection import Selection
+from ..table import UserTable
+from .bundle import Colour, level_data, pack, rows_data
 
 _PAGE = """<!doctype html>
 <html lang="en">

@@ -8,9 +8,9 @@ import narwhals as nw
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from ..arrays import Ints
-from ..inputs.table import identifier_columns, is_table, row_labels
-from .table_column import Column, Numbers, read_column
+from ...arrays import Ints
+from ...inputs.table import identifier_columns, is_table, row_labels
+from .column import Column, Numbers, read_column
 
 
 class FrameSource:

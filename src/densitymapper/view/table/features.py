@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.preprocessing import StandardScaler
 
-from ..arrays import Floats
-from ..inputs.messages import require_finite
-from .table_column import Numbers
-from .table_source import FrameSource
+from ...arrays import Floats
+from ...inputs.messages import require_finite
+from .column import Numbers
+from .source import FrameSource
 
 # A lens with this many times the spread of all other features would decide every distance.
 _DWARFING_LENS = 3.0

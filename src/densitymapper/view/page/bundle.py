@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
-from ..graph import MapperGraph
-from . import payload
-from .colours import BUILT_IN, CategoryColouring, Colouring, colour_by, node_colouring
-from .page_privacy import private_column, private_graph, private_shares
-from .payload import Json
-from .table import UserTable, row_ids
-from .table_column import Categories, Column, Numbers, format_value, read_column
+from ...arrays import Ints
+from ...graph import MapperGraph
+from .. import payload
+from ..colours import BUILT_IN, CategoryColouring, Colouring, colour_by, node_colouring
+from ..payload import Json
+from ..table import UserTable, row_ids
+from ..table.column import Categories, Column, Numbers, format_value, read_column
+from .privacy import private_column, private_graph, private_shares
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
-from ..arrays import Bools, Floats
-from .table import UserTable
-from .table_column import Categories, Numbers, format_value
+from ...arrays import Bools, Floats
+from .column import Categories, Numbers, format_value
+from .user_table import UserTable
 
 
 @dataclass(frozen=True)
