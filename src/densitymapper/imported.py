@@ -47,9 +47,8 @@ def connect(nodes: Nodes, pipeline: Pipeline) -> Edges:
 
     def adjacent(ends: Ints, shape: tuple[int, ...]) -> Bools:
         first, second = padded.reshape(-1, width)[ends.T]
-        pairs = np.broadcast_arrays(first[:, :, None], second[:, None, :])
-        either: Bools = are_adjacent(*pairs, shape).any(axis=(1, 2))
-        return either
+        first, second = np.broadcast_arrays(first[:, :, None], second[:, None, :])
+        return np.asarray(are_adjacent(first, second, shape).any(axis=(1, 2)))
 
     return pipeline.edges(nodes, adjacent)
 
@@ -58,7 +57,8 @@ def _weighted(nodes: Nodes, pipeline: Pipeline) -> Nodes:
     sets, held = pipeline.sets(), nodes.of_rows
     n_sets = int(np.prod(sets.shape))
     weights = csr_array(
-        (pipeline.cover().kernel.weigh(sets.u), sets.set_of_slot, sets.starts), (held.shape[0], n_sets)
+        (pipeline.cover().kernel.weigh(sets.u), sets.set_of_slot, sets.starts),
+        (held.shape[0], n_sets),
     )
     rows = np.repeat(np.arange(held.shape[0]), np.diff(held.indptr))
     if not len(rows):
@@ -68,37 +68,64 @@ def _weighted(nodes: Nodes, pipeline: Pipeline) -> Nodes:
     return replace(nodes, of_rows=csr_array((data, held.indices, held.indptr), held.shape))
 
 
-def from_kmapper(graph: Mapping[str, Any], X: Any = None, lens: Any = None, cover: Any = None) -> MapperGraph:
+def from_kmapper(
+    graph: Mapping[str, Any], X: Any = None, lens: Any = None, cover: Any = None
+) -> MapperGraph:
     """A KeplerMapper graph as a `MapperGraph`.
 
-    With a `DensityCover` it gains β, kernel weights and adjacent edges; without, it keeps its links.
+    With a `DensityCover` it gains β, kernel weights and adjacent edges; else it keeps its links.
     """
     if not (isinstance(graph, Mapping) and {"nodes", "links"} <= graph.keys()):
         raise ValueError("graph must be the dictionary that KeplerMapper.map returns.")
     meta = graph.get("meta_data", {})
     least = meta.get("nerve_min_intersection", 1)
+    known = {"clusterer": meta.get("clusterer", "unknown"), "min_intersection": least}
     pipeline: Pipeline | None = getattr(cover, "pipeline", None)
     read = _lens(graph, X, lens, pipeline)
     nodes = read_nodes(graph["nodes"], len(read.values))
     if pipeline:
         pipeline = pipeline.but(min_intersection=least)
-        nodes = _weighted(nodes, pipeline)
-        return assemble(nodes, connect(nodes, pipeline), read, row_labels(X), pipeline.settings, pipeline)
-    linked = {frozenset((a, b)) for a, others in graph["links"].items() for b in others}
+        nodes, settings = _weighted(nodes, pipeline), pipeline.settings
+        edges = connect(nodes, pipeline)
+    else:
+        settings = {name: meta[name] for name in ("n_cubes", "perc_overlap") if name in meta}
+        settings["nerve"] = "full"
+        edges = _linked(nodes, graph["links"])
+    return assemble(nodes, edges, read, row_labels(X), settings | known, pipeline)
+
+
+def _linked(nodes: Nodes, links: Mapping[str, Sequence[str]]) -> Edges:
+    pairs = {frozenset((a, b)) for a, others in links.items() for b in others}
     edges = overlaps(nodes, 1)
-    is_linked = [frozenset((nodes.ids[a], nodes.ids[b])) in linked for a, b in edges.ends.tolist()]
-    settings = {name: meta[name] for name in ("n_cubes", "perc_overlap") if name in meta}
-    settings |= {"nerve": "full", "min_intersection": least}
-    return assemble(nodes, edges.where(np.array(is_linked, bool)), read, row_labels(X), settings, None)
+    is_linked = [frozenset((nodes.ids[a], nodes.ids[b])) in pairs for a, b in edges.ends.tolist()]
+    return edges.where(np.array(is_linked, bool))
 
 
 def _lens(graph: Mapping[str, Any], X: Any, lens: Any, pipeline: Pipeline | None) -> Lens:
     if lens is not None:
-        return read_lens(lens, lens if X is None else X)
+        if X is None and (callable(lens) or hasattr(lens, "fit_transform")):
+            raise ValueError("lens is computed from X, so pass X too.")
+        read = read_lens(lens, lens if X is None else X)
+        if pipeline and not _is_same_lens(read, pipeline.lens):
+            raise ValueError(
+                "lens is not the one that cover was last fitted on. Pass the lens that "
+                "KeplerMapper.map was given, or leave it out."
+            )
+        return read
     if pipeline:
+        if X is not None and np.shape(X)[0] != pipeline.features.n_rows:
+            raise ValueError(
+                f"X has {np.shape(X)[0]:,} rows but cover has {pipeline.features.n_rows:,}. "
+                "Pass the X that the graph was built from."
+            )
         return pipeline.lens
     # KeplerMapper keeps no lens, but its cubes are in the lens's order.
     last_row = max((max(rows, default=0) for rows in graph["nodes"].values()), default=0)
     nodes = read_nodes(graph["nodes"], last_row + 1 if X is None else np.shape(X)[0])
     cubes = nodes.of_rows @ nodes.sets / np.maximum(np.diff(nodes.of_rows.indptr), 1)
     return Lens(cubes[:, None], ("cube",), ("number",))
+
+
+def _is_same_lens(first: Lens, second: Lens) -> bool:
+    a, b = first.values, second.values
+    return a.shape == b.shape and bool((np.abs(a - b) <= 1e-6 * np.ptp(b, axis=0)).all())

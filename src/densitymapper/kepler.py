@@ -10,14 +10,11 @@ import numpy as np
 from .arrays import Floats
 from .estimator import DensityMapper
 from .imported import connect, read_nodes
-from .inputs.features import read_features, require_distances
+from .inputs.distances import check_fitted_matrix
+from .inputs.features import read_features
 from .inputs.lens import to_lens
 from .pipeline import Pipeline
 from .settings import read_settings
-
-_PARAMETERS = (
-    "n_cubes", "perc_overlap", "limits", "spacing", "widening", "c_max", "kernel", "n_neighbors", "metric",
-)
 
 
 class DensityCover:
@@ -52,20 +49,21 @@ class DensityCover:
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.verbose = verbose
-        self._features = read_features(X)
+        self._features = read_features(X, has_ids=metric != "precomputed")
         self._pipeline: Pipeline | None = None
         self._settings()
 
     def _settings(self) -> dict[str, Any]:
-        own = {name: getattr(self, name) for name in _PARAMETERS}
-        settings = read_settings(DensityMapper(**own).get_params(deep=False))
+        defaults = DensityMapper().get_params()
+        settings = read_settings({n: vars(self).get(n, v) for n, v in defaults.items()})
         if isinstance(self.n_cubes, str):
             raise ValueError(
                 'n_cubes="auto" needs the clusterer, which a cover never sees. Fit '
                 'DensityMapper(n_cubes="auto", clusterer=...) and pass its n_cubes_.'
             )
-        if self.metric == "precomputed":
-            require_distances(self._features.values, self._features.n_rows)
+        # Plain Mapper's cover never measures X, so how it would be read is no matter.
+        if self.metric == "precomputed" or self.widening != "none":
+            check_fitted_matrix(self._features.values, self.metric == "precomputed")
         return settings
 
     @property
@@ -101,7 +99,8 @@ class DensityCover:
         """The rows of `data` in each set. Empty sets stay, so that node ids are grid indices."""
         data, lens = np.asarray(data), self.pipeline.lens.values
         ids = data[:, 0].astype(int)
-        if not (((ids >= 0) & (ids < len(lens))).all() and np.array_equal(data[:, 1:], lens[ids])):
+        is_known = ((ids >= 0) & (ids < len(lens))).all()
+        if not (is_known and np.array_equal(to_lens(data[:, 1:], data).values, lens[ids])):
             raise ValueError(
                 "A density cover knows the reach of fitted rows only. "
                 "For new rows, use find or DensityMapper.locate."
@@ -118,7 +117,13 @@ class DensityCover:
     def find(self, data_point: Any) -> list[int]:
         """The cubes whose base intervals hold a lens value."""
         cover = self.pipeline.cover()
-        values = cover.scale.forward(np.asarray(data_point, float).reshape(1, len(cover.grid)))
+        point = np.reshape(data_point, (1, -1))
+        if point.shape[1] != len(cover.grid):
+            raise ValueError(
+                f"data_point has {point.shape[1]} values, but the lens has {len(cover.grid)} "
+                "column(s). Pass one row of the lens, without its row id."
+            )
+        values = cover.scale.forward(to_lens(point, point).values)
         found: list[int] = cover.base_sets(values).set_of_slot.tolist()
         return found
 

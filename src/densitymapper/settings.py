@@ -21,11 +21,12 @@ def _number(least: float, below: float = np.inf, kind: type = Real) -> Callable[
 
 
 def _each(accepts: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    return lambda value: all(map(accepts, value)) if np.iterable(value) else accepts(value)
+    return lambda value: all(map(accepts, value)) if np.ndim(value) == 1 else accepts(value)
 
 
 def _one_of(*choices: str) -> Rule:
-    return lambda value: isinstance(value, str) and value in choices, " or ".join(map(repr, choices))
+    expected = " or ".join(map(repr, choices))
+    return lambda value: isinstance(value, str) and value in choices, expected
 
 
 def _is_metric(value: Any) -> bool:
@@ -33,10 +34,7 @@ def _is_metric(value: Any) -> bool:
         return True
     from sklearn.metrics import pairwise_distances
 
-    try:
-        pairwise_distances(np.eye(3, 2, dtype=bool), metric=value)
-    except ValueError:
-        return False
+    pairwise_distances(np.eye(3, 2, dtype=bool), metric=value)  # raises if it is unknown
     return True
 
 
@@ -56,7 +54,7 @@ _RULES: dict[str, Rule] = {
         "a share from 0 to under 1 (0.3 for 30%), or one such for each lens column",
     ),
     "limits": (
-        lambda value: value is None or np.shape(value)[-1:] == (2,),
+        lambda value: value is None or (np.ndim(value) in (1, 2) and np.shape(value)[-1] == 2),
         "None, or a (least, most) pair for each lens column",
     ),
     "spacing": _one_of("uniform", "quantile"),
@@ -86,6 +84,10 @@ def read_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
         if name not in _RULES:
             raise ValueError(f"There is no parameter {name!r}. Choose from {', '.join(_RULES)}.")
         accepts, expected = _RULES[name]
-        if not accepts(value):
+        try:
+            is_accepted = accepts(value)
+        except (TypeError, ValueError):
+            is_accepted = False
+        if not is_accepted:
             raise ValueError(f"{name} must be {expected}; got {value!r}.")
     return {name: v if callable(v) else deepcopy(v) for name, v in parameters.items()}

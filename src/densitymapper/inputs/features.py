@@ -1,6 +1,7 @@
 """Turn X into a checked matrix of our own, which later changes to the user's data cannot reach."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 from sklearn.utils import check_array
 
+from ..arrays import Floats
+from .column import plain
 from .messages import listed, require_finite
-from .table import columns_of, identifier_columns, is_numeric, is_table, row_labels, to_floats
+from .table import columns_of, is_identifier, is_table, measurements, require_columns, row_labels
+
+# Squared distances between rows nearer than this round to zero.
+_SMALLEST = 1e-100
 
 
 @dataclass(frozen=True)
@@ -17,56 +23,69 @@ class Features:
     values: Any  # rows × columns of floats, dense or CSR
     names: tuple[Any, ...] | None = None
     index: Any = None
+    rescale: Callable[[Any], Any] | None = None  # what made `values` from the user's own units
 
     @property
     def n_rows(self) -> int:
         return int(self.values.shape[0])
 
 
-def read_features(X: Any, lens_columns: Collection[Any] = ()) -> Features:
-    """`lens_columns` may be dates or ids; those serve as the lens alone."""
+def read_features(X: Any, lens_columns: Collection[Any] = (), has_ids: bool = True) -> Features:
+    """`lens_columns` may be dates or ids; those serve as the lens alone.
+
+    A table of distances has no ids, whatever its columns look like.
+    """
+    if isinstance(X, Features):
+        return X
     if not is_table(X):
         return Features(_read_matrix(X))
-    columns = columns_of(X)
-    faults = _unusable(X)
-    names = tuple(name for name in columns if not any(name in at for at in faults.values()))
-    complaints = [
-        f"{fault}: {listed(at_fault)}"
-        for fault, at in faults.items()
-        if (at_fault := [name for name in at if name not in lens_columns])
-    ]
-    if complaints:
+    usable, faults = {}, defaultdict(list)
+    for name, column in columns_of(X).items():
+        values = measurements(column)
+        if values is None:
+            fault = "not numeric"
+        elif len(values) and np.isnan(values).all():
+            fault = "empty"
+        elif has_ids and is_identifier(name, column):
+            fault = "row ids"
+        else:
+            usable[name] = values
+            continue
+        if name not in lens_columns:
+            faults[fault].append(name)
+    if faults:
+        found = "; ".join(f"{fault}: {listed(names)}" for fault, names in faults.items())
         raise ValueError(
-            f"X has columns that cannot be features ({'; '.join(complaints)}). Drop them, or pass "
-            "an array if they really are measurements. MapperWidget leaves them out by itself."
+            f"X has columns that cannot be features ({found}). Drop them, or convert them and pass "
+            "an array if they really are measurements. A column of dates may stay if lens names "
+            "it. MapperWidget leaves such columns out by itself."
         )
-    return select_features(X, names)
+    return _from_columns(usable, X)
 
 
 def select_features(table: Any, names: Sequence[Any]) -> Features:
     """These columns of a table, in this order."""
     columns = columns_of(table)
-    if absent := [name for name in names if name not in columns]:
-        raise ValueError(f"X lacks the fitted columns {listed(absent)}. Pass the same columns.")
-    if not names:
+    require_columns("The fitted mapper", names, columns)
+    usable = {name: read for name in names if (read := measurements(columns[name])) is not None}
+    if at_fault := [name for name in names if name not in usable]:
+        raise ValueError(f"X must have numbers in column {listed(at_fault)}, as the fit had.")
+    return _from_columns(usable, table)
+
+
+def _from_columns(columns: Mapping[Any, Floats], table: Any) -> Features:
+    if not columns:
         raise ValueError("X has no numeric columns to use as features. Add at least one.")
-    values = np.column_stack([to_floats(columns[name]) for name in names])
-    return Features(_read_matrix(values, names), tuple(names), row_labels(table))
-
-
-def _unusable(table: Any) -> dict[str, list[Any]]:
-    columns = columns_of(table)
-    empty = [name for name, c in columns.items() if len(c) and c.null_count() == len(c)]
-    return {
-        "not numeric": [n for n, c in columns.items() if not is_numeric(c) and n not in empty],
-        "empty": empty,
-        "row ids": identifier_columns(table),
-    }
+    names = tuple(columns)
+    values = _read_matrix(np.array(list(columns.values())).T, names)
+    return Features(values, names, row_labels(table))
 
 
 def _read_matrix(X: Any, names: Sequence[Any] | None = None) -> Any:
-    if np.ma.isMaskedArray(X):
-        X = X.astype(float).filled(np.nan)
+    if isinstance(X, np.ma.MaskedArray):
+        X = np.ma.filled(X.astype(float), np.nan)
+    if isinstance(X, np.ndarray):
+        X = np.asarray(np.frompyfunc(plain, 1, 1)(X) if X.dtype == object else X)
     try:
         values = check_array(
             X,
@@ -76,37 +95,16 @@ def _read_matrix(X: Any, names: Sequence[Any] | None = None) -> Any:
             copy=True,
             ensure_all_finite=False,
         )
-    except ValueError as error:
-        raise ValueError(
-            f"X must be a non-empty matrix of numbers, one row for each sample. {error}"
+    except (TypeError, ValueError) as error:
+        # The rest of scikit-learn's message prints the data.
+        cause = str(error).splitlines()[0].rstrip(":.")
+        raise type(error)(
+            "X must be a table or a matrix of numbers, with a row for each sample and at least one "
+            f"column (reshape(-1, 1) makes one of a vector); got {type(X).__name__}. {cause}."
         ) from None
     if issparse(values):
         values = csr_array(values)
         values.sum_duplicates()
-    require_finite("X", values, names)
+    if 0 < require_finite("X", values, names) < _SMALLEST:
+        raise ValueError(f"X is too small to measure: no value reaches {_SMALLEST:g}. Scale it up.")
     return values
-
-
-def require_distances(values: Any, n_fitted: int) -> None:
-    """Check what metric="precomputed" is given."""
-    if issparse(values):
-        raise ValueError(
-            'With metric="precomputed", X must be a dense matrix of distances: a sparse one '
-            "leaves most of them unknown. Pass the features and their metric instead."
-        )
-    if values.shape[1] != n_fitted:
-        raise ValueError(
-            f'With metric="precomputed", X needs the distance to each of the {n_fitted:,} fitted '
-            f"rows (a square matrix, when fitting), but its shape is {values.shape}."
-        )
-    if values.min() < -1e-6 * values.max():
-        rows = np.flatnonzero(values.min(axis=1) < 0)
-        raise ValueError(
-            f"Negative values in data: X holds distances, but row {listed(rows)} goes below 0. "
-            "Convert similarities to distances first."
-        )
-    if values.shape[0] == n_fitted and values.diagonal().min() > values.mean():
-        raise ValueError(
-            'With metric="precomputed", X must hold distances, but each row is far from itself. '
-            "Convert similarities to distances first."
-        )

@@ -14,7 +14,7 @@ _COLUMNS_FOR_FULL_COVARIANCE = 512
 
 
 def first_component(values: Any, precomputed: bool) -> Callable[[Any], Floats]:
-    """A function from rows to their score. Its longer tail points up, whatever the columns' order."""
+    """A function from rows to their score. Its longer tail points up, in any column order."""
     if precomputed:
         project, origin, axis = _from_distances(values)
     else:
@@ -59,7 +59,8 @@ def _from_distances(distances: Floats) -> tuple[Callable[..., Floats], Floats, F
 
     def gram(vector: Floats) -> Floats:
         product: Floats = squares @ (vector.mean() - vector) / 2
-        return product - product.mean()
+        product -= product.mean()
+        return product
 
     axis = _top_axis(gram, len(squares))
     axis -= axis.mean()
@@ -70,7 +71,7 @@ def _from_distances(distances: Floats) -> tuple[Callable[..., Floats], Floats, F
 def _top_axis(multiply: Callable[[Floats], Floats], size: int) -> Floats:
     start = np.random.default_rng(0).normal(size=size)
     if size == 1 or not multiply(start).any():
-        return np.eye(1, size)[0]
+        return np.eye(1, size).ravel()
     operator = LinearOperator((size, size), matvec=multiply, dtype=np.float64)
     axis: Floats = eigsh(operator, k=1, which="LA", v0=start)[1][:, 0]
     return axis

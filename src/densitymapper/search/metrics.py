@@ -1,11 +1,12 @@
 """Distances under a metric. Metrics that are Euclidean in disguise become Euclidean."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, hstack, issparse
 
 from ..arrays import Bools, Floats, Ints
 from ..progress import spans
@@ -14,32 +15,73 @@ Metric = str | Callable[..., float]
 Embedding = Callable[[Any], Any]
 
 _EUCLIDEAN = {"euclidean", "l2", "minkowski", "sqeuclidean", "nan_euclidean"}
+_FOR_SPARSE = {*_EUCLIDEAN, "cosine", "manhattan", "cityblock", "l1"}
+_BOOLEAN = {
+    "dice",
+    "jaccard",
+    "rogerstanimoto",
+    "russellrao",
+    "sokalmichener",
+    "sokalsneath",
+    "yule",
+}
 _SPREAD_SAMPLE = 500
 
 
 def embedding(values: Any, metric: Metric) -> tuple[Embedding, Metric]:
     """A map of rows, and the metric that orders their images as `metric` orders the rows."""
+    if issparse(values) and isinstance(metric, str) and metric not in _FOR_SPARSE:
+        raise ValueError(
+            f"metric={metric!r} needs dense rows, but X is sparse. Choose 'cosine', 'euclidean' "
+            "or 'manhattan', or pass X.toarray()."
+        )
+    if metric == "haversine":
+        _check_angles(values)
     if metric == "cosine":
         return _unit_rows, "euclidean"
-    if not issparse(values):
-        if metric == "correlation":
-            return _centred_unit_rows, "euclidean"
-        if metric == "seuclidean":
-            deviations = values.std(axis=0)
-            return partial(np.multiply, 1 / np.where(deviations, deviations, 1)), "euclidean"
-        if metric == "mahalanobis":
-            variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(values.T, bias=True)))
-            varies = variances > 1e-12 * variances.max()
-            return partial(_times, axes[:, varies] / np.sqrt(variances[varies])), "euclidean"
+    if metric == "correlation":
+        return _centred_unit_rows, "euclidean"
+    if metric == "seuclidean":
+        return partial(np.multiply, _inverse_deviations(values)), "euclidean"
+    if metric == "mahalanobis":
+        return partial(_affine, values[0].astype(np.float64), _whitening(values)), "euclidean"
+    if metric in _BOOLEAN:
+        return _indicators, metric
     return _unchanged, "euclidean" if metric in _EUCLIDEAN else metric
+
+
+def _check_angles(values: Floats) -> None:
+    need = "metric='haversine' needs X to be latitude and longitude, in radians"
+    if values.shape[1] != 2:
+        raise ValueError(f"{need}, but it has {values.shape[1]} columns.")
+    if np.abs(values).max() > 2 * np.pi + 1e-6:
+        warnings.warn(f"{need}, but it looks like degrees. Use numpy.radians.", stacklevel=2)
 
 
 def _unchanged(values: Any) -> Any:
     return values
 
 
-def _times(matrix: Floats, values: Floats) -> Any:
-    return np.einsum("ij,jk->ik", values, matrix)
+def _indicators(values: Floats) -> Any:
+    return (values != 0).astype(np.float32)
+
+
+def _inverse_deviations(values: Floats) -> Any:
+    """0 for a constant column."""
+    deviations = (values - values[0]).std(axis=0, dtype=np.float64)
+    return 1 / np.where(deviations, deviations, np.inf)
+
+
+def _whitening(values: Floats) -> Any:
+    # Scaling first keeps a column in small units from passing for rounding error.
+    scales = _inverse_deviations(values)
+    variances, axes = np.linalg.eigh(np.atleast_2d(np.cov((values * scales).T, bias=True)))
+    variances[variances <= 1e-10 * variances.max()] = np.inf
+    return scales[:, None] * axes / np.sqrt(variances)
+
+
+def _affine(origin: Floats, matrix: Floats, values: Floats) -> Any:
+    return np.einsum("ij,jk->ik", values - origin, matrix)
 
 
 def _squared_norms(values: Any) -> Any:
@@ -49,13 +91,24 @@ def _squared_norms(values: Any) -> Any:
 
 
 def _unit_rows(values: Any) -> Any:
-    norms = np.sqrt(_squared_norms(values))
-    scales = (1 / np.where(norms, norms, 1)).astype(values.dtype)[:, None]
-    return values.multiply(scales).tocsr() if issparse(values) else values * scales
+    """A row of zeros, such as an empty document, gets a direction of its own.
+
+    Left at the origin, it would be nearer to every row than most of that row's real neighbours.
+    """
+    norms = np.sqrt(_squared_norms(values))[:, None]
+    scales = (1 / np.where(norms, norms, 1)).astype(values.dtype)
+    is_zero = (norms == 0).astype(values.dtype)
+    if issparse(values):
+        return hstack([values.multiply(scales).tocsr(), csr_array(is_zero)], format="csr")
+    units = np.hstack([values, is_zero])
+    units *= scales
+    return units
 
 
 def _centred_unit_rows(values: Floats) -> Any:
-    return _unit_rows(values - values.mean(axis=1, keepdims=True))
+    # The mean of a constant row may round; its differences do not.
+    shifted = values - values[:, :1]
+    return _unit_rows(shifted - shifted.mean(axis=1, keepdims=True))
 
 
 def squared_distances(values: Any, rows: Ints, metric: Metric) -> Callable[[Any], Floats]:
@@ -77,10 +130,15 @@ def squared_distances(values: Any, rows: Ints, metric: Metric) -> Callable[[Any]
     from sklearn.metrics import pairwise_distances
 
     def measure(queries: Any) -> Floats:
-        distances = pairwise_distances(queries, targets, metric=metric)
+        pair = (queries != 0, targets != 0) if metric in _BOOLEAN else (queries, targets)
+        distances = pairwise_distances(*pair, metric=metric)
         if not np.isfinite(distances).all():
-            raise ValueError(f"metric={metric!r} is undefined for some rows of X. Choose another.")
-        return np.square(distances, dtype=np.float64, order="C")
+            raise ValueError(
+                f"metric={metric!r} is undefined between some rows of X, as many metrics are for "
+                "rows of zeros. Drop those rows, or choose another metric."
+            )
+        squares: Floats = np.square(distances, dtype=np.float64, order="C")
+        return squares
 
     return measure
 

@@ -9,22 +9,26 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 
 from ..arrays import Floats, Ints
+from ..inputs.seeding import parameters_of, seeded_copy
 from ..progress import on_threads, spans, track
 from .dbscan import fast_dbscan
 from .nodes import NOISE, SKIPPED
 from .sets import Sets
 
+_SIZE_PARAMETERS = ("n_clusters", "min_cluster_size", "min_samples")
+
 
 def check_clusterer(settings: Mapping[str, Any]) -> None:
     clusterer = settings["clusterer"]
-    if settings["weighted"] and not _takes_weights(clusterer):
-        name = "the default clusterer" if clusterer is None else type(clusterer).__name__
+    last = _last_step(clusterer)[1]
+    if settings["weighted"] and not _takes_weights(last):
+        name = "the default clusterer" if clusterer is None else type(last).__name__
         raise ValueError(
             f"weighted=True passes the kernel as sample_weight, which {name} does not take. "
             "Use one that does, such as DBSCAN or KMeans, or set weighted=False."
         )
-    parameters = _parameters(clusterer)
-    wants_distances = "precomputed" in map(str, (parameters.get("metric"), parameters.get("affinity")))
+    parameters = parameters_of(clusterer)
+    wants_distances = any(isinstance(v, str) and v == "precomputed" for v in parameters.values())
     if parameters and wants_distances != (settings["metric"] == "precomputed"):
         raise ValueError(
             'Set metric="precomputed" on both the mapper and its clusterer, or on neither: '
@@ -34,13 +38,9 @@ def check_clusterer(settings: Mapping[str, Any]) -> None:
 
 def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str, Any]) -> Ints:
     """The label of each slot."""
-    clusterer = clone(settings["clusterer"], safe=False)
-    parameters = _parameters(clusterer)
-    if unseeded := [n for n, v in parameters.items() if n.endswith("random_state") and v is None]:
-        clusterer.set_params(**dict.fromkeys(unseeded, 0))
-
+    clusterer = seeded_copy(settings["clusterer"])
     starts, rows, slots = sets.by_set
-    large = np.flatnonzero(np.diff(starts) >= _smallest_set(parameters))
+    large = np.flatnonzero(np.diff(starts) >= _smallest_set(clusterer))
     pending = [slice(starts[number], starts[number + 1]) for number in large]
     labels = np.full(len(rows), SKIPPED, np.int32)
 
@@ -62,8 +62,8 @@ def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str
         part = values[rows[members]]
         if settings["metric"] == "precomputed":
             part = part[:, rows[members]]
-        options = {"sample_weight": weights[slots[members]]} if settings["weighted"] else {}
-        return delayed(_cluster)(clusterer, part, options)
+        own_weights = weights[slots[members]] if settings["weighted"] else None
+        return delayed(_cluster)(clusterer, part, own_weights)
 
     if pending:
         results = Parallel(settings["n_jobs"], return_as="generator")(map(task, pending))
@@ -72,14 +72,25 @@ def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str
     return labels
 
 
-def _cluster(clusterer: Any, part: Any, options: dict[str, Floats]) -> Ints:
+def _cluster(clusterer: Any, part: Any, weights: Floats | None) -> Ints:
+    options = {} if weights is None else {f"{_last_step(clusterer)[0]}sample_weight": weights}
     # KeplerMapper hands its clusterer float64.
     found = np.asarray(clone(clusterer, safe=False).fit_predict(part.astype(np.float64), **options))
+    if found.shape != part.shape[:1] or found.dtype.kind not in "biuf":
+        raise ValueError(
+            f"clusterer must return one whole number for each row, but for {part.shape[0]:,} rows "
+            f"it returned {found.dtype} of shape {found.shape}."
+        )
     return np.where(found >= 0, found, NOISE).astype(np.int32)
 
 
-def _parameters(clusterer: Any) -> dict[str, Any]:
-    return dict(clusterer.get_params()) if hasattr(clusterer, "get_params") else {}
+def _last_step(clusterer: Any) -> tuple[str, Any]:
+    """The part of a pipeline that clusters, after the prefix that sends an argument to it."""
+    if not isinstance(getattr(clusterer, "steps", None), list):
+        return "", clusterer
+    name, step = clusterer.steps[-1]
+    prefix, last = _last_step(step)
+    return f"{name}__{prefix}", last
 
 
 def _takes_weights(clusterer: Any) -> bool:
@@ -87,7 +98,12 @@ def _takes_weights(clusterer: Any) -> bool:
     return any(method and "sample_weight" in signature(method).parameters for method in methods)
 
 
-def _smallest_set(parameters: Mapping[str, Any]) -> int:
-    """KeplerMapper's rule."""
-    sizes = (parameters.get(name) for name in ("n_clusters", "min_cluster_size", "min_samples"))
-    return next((size for size in sizes if size and isinstance(size, int | np.integer)), 2)
+def _smallest_set(clusterer: Any) -> int:
+    """KeplerMapper's rule, raised to the sizes that it overlooks and would fail on."""
+    keplers = [*_sizes(clusterer, _SIZE_PARAMETERS), 2][0]
+    return max([keplers, *_sizes(_last_step(clusterer)[1], (*_SIZE_PARAMETERS, "n_components"))])
+
+
+def _sizes(clusterer: Any, names: tuple[str, ...]) -> list[int]:
+    sizes = map(parameters_of(clusterer).get, names)
+    return [int(size) for size in sizes if isinstance(size, int | np.integer) and size > 0]

@@ -18,6 +18,7 @@ from .forest import join, root
 
 _LEAF_SIZE = 32
 _COLUMNS_FOR_A_TREE = 15  # beyond these, scikit-learn multiplies matrices
+_ROWS_FOR_A_TREE = 12  # and below these
 _SKETCH_SHARE = 0.8  # of the variance, for the tree to beat that
 
 
@@ -37,24 +38,31 @@ def fast_dbscan(clusterer: Any, values: Any) -> Callable[[Ints], Ints | None] | 
         axes, share = sketch_axes(values)
         if values.shape[1] > _COLUMNS_FOR_A_TREE and share < _SKETCH_SHARE:
             return None
-    reach, min_samples = float(clusterer.eps) ** 2, int(clusterer.min_samples)
+    eps, min_samples = float(clusterer.eps), int(clusterer.min_samples)
     largest = max(float(values.max()), -float(values.min()))
-    doubt = 1e-14 * values.shape[1] * (largest**2 + reach)
+    has_tree = clusterer.algorithm != "brute" and values.shape[1] <= _COLUMNS_FOR_A_TREE
     whole_sketch = values if axes is None else values @ axes
 
     def label(rows: Ints) -> Ints | None:
         sketch = whole_sketch.take(rows, axis=0).astype(np.float64, copy=False)
         order, sketch, nodes, low, high = build_tree(sketch, _LEAF_SIZE)
-        points = sketch if axes is None else values.take(rows[order], axis=0).astype(np.float64, copy=False)
+        points = sketch if axes is None else np.asarray(values[rows[order]], np.float64)
+        # Matrix products lose digits to the squares of the values; differences lose fewer.
+        size = eps if has_tree and len(rows) >= _ROWS_FOR_A_TREE else largest + eps
+        doubt = 1e-14 * values.shape[1] * (largest + eps) * size
         labels = np.empty(len(rows), np.int32)
-        is_sure = _label(points, sketch, nodes, low, high, order, reach, doubt, min_samples, labels)
+        is_sure = _label(
+            points, sketch, nodes, low, high, order, eps**2, doubt, min_samples, labels
+        )
         return labels if is_sure else None
 
     return label
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _near_leaves(nodes: Ints, low: Floats, high: Floats, leaf: int, reach: float, found: Ints, pending: Ints) -> int:
+def _near_leaves(
+    nodes: Ints, low: Floats, high: Floats, leaf: int, reach: float, found: Ints, pending: Ints
+) -> int:
     """Lists the leaves within reach of this one, itself first."""
     found[0], count = leaf, 1
     pending[0], waiting = 0, 1
@@ -117,8 +125,13 @@ def _label(
                             break
                 at += 1
                 if count < min_samples and not is_listed:
-                    n_near, is_listed = _near_leaves(nodes, low, high, leaf, outer, near, pending), True
+                    n_near, is_listed = (
+                        _near_leaves(nodes, low, high, leaf, outer, near, pending),
+                        True,
+                    )
             seen[i] = count
+        if closest <= doubt:
+            return False
         apart, spokesman[leaf] = 0, -1
         for i in range(start, stop):
             apart += seen[i] >= min_samples
@@ -153,7 +166,9 @@ def _label(
                 if seen[i] < min_samples or box_distance(low, high, other, sketch, i) > outer:
                     continue
                 for j in range(nodes[other, 0], nodes[other, 1]):
-                    if seen[j] >= min_samples and (theirs >= 0 or root(parent, i) != root(parent, j)):
+                    if seen[j] >= min_samples and (
+                        theirs >= 0 or root(parent, i) != root(parent, j)
+                    ):
                         square = squared_distance(points, i, points, j)
                         closest = min(closest, abs(square - reach))
                         if square <= reach:

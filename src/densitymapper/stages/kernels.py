@@ -1,6 +1,7 @@
 """Kernels K(u): how strongly a row belongs to a set, at u reaches from its centre."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,15 @@ class Kernel(NamedTuple):
 
 
 def _gaussian(u: Floats) -> Floats:
-    return np.exp(np.log(EPSILON) * np.square(u))
+    weights: Floats = np.exp(np.log(EPSILON) * np.square(u))
+    return weights
+
+
+def _weigh(kernel: Callable[[Any], Any], u: Floats) -> Floats:
+    """A user's kernel as floats: 0 where its formula is undefined, as √(4 − u²) is past 2."""
+    with np.errstate(all="ignore"):
+        weights: Floats = np.fmax(np.asarray(kernel(u.copy()), float), np.zeros(u.shape))
+    return weights
 
 
 BUILT_IN = {"gaussian": Kernel(_gaussian, 1.0), "square": Kernel(np.ones_like, 1.0)}
@@ -26,9 +35,9 @@ BUILT_IN = {"gaussian": Kernel(_gaussian, 1.0), "square": Kernel(np.ones_like, 1
 def read_kernel(kernel: str | Callable[[Any], Any]) -> Kernel:
     if isinstance(kernel, str):
         return BUILT_IN[kernel]
-    u = np.linspace(0, _FURTHEST, 16_385)
+    weigh, u = partial(_weigh, kernel), np.linspace(0, _FURTHEST, 16_385)
     try:
-        weights = np.broadcast_to(np.asarray(kernel(u.copy()), float), u.shape)
+        weights = weigh(u)
     except (TypeError, ValueError) as error:
         raise ValueError(
             "kernel must map an array of distances u to an array of weights. "
@@ -50,4 +59,4 @@ def read_kernel(kernel: str | Callable[[Any], Any]) -> Kernel:
         )
     last = np.flatnonzero(weights >= threshold)[-1]
     finer = np.linspace(u[last], u[last + 1], 16_385)
-    return Kernel(kernel, float(finer[np.asarray(kernel(finer.copy())) >= threshold][-1]))
+    return Kernel(weigh, float(finer[weigh(finer) >= threshold][-1]))
