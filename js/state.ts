@@ -130,6 +130,7 @@ export interface Sweep {
   nCubes: number[];
   overlaps: number[];
   cells: SweepCell[];
+  palette: string[];
 }
 
 export interface Feature {
@@ -210,6 +211,9 @@ export interface State {
   /** The class of the picture that stands in for the widget in a saved notebook. */
   _still: string | null;
 
+  /** A token sent with each change, which comes back as `_heard` once the kernel has it. */
+  _asked: number;
+  _heard: number;
   _pick: Pick;
   /** Nodes out of their layout's place, under "version:layout" and then the node's number. */
   _moved: Record<string, Record<number, Point>>;

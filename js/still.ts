@@ -1,5 +1,5 @@
-import type { Pane } from "./graph/pane";
-import { pictureOf } from "./graph/picture";
+import { DRAWN, type Pane } from "./graph/pane";
+import { painted, pictureOf } from "./graph/picture";
 import { html } from "./kit/dom";
 import type { Store } from "./store";
 
@@ -10,24 +10,25 @@ export function keepStill(
   store: Store,
   host: HTMLElement,
   panes: Pane[],
-  send: (message: { still: string }) => void,
+  send: (message: { png: string; width: number }) => void,
 ): void {
   const name = store.get("_still");
   if (!name) return;
   host.append(html("style", {}, `.${name}, .jp-OutputArea-child:has(.${name}) { display: none }`));
+  const refresh = async () => {
+    // Other hosts may keep outputs apart, where the style above cannot hide the picture.
+    const picture = host.closest(".jp-OutputArea") && pictureOf(panes);
+    if (!picture) return;
+    const [, png] = (await painted(picture)).toDataURL().split(",");
+    send({ png, width: picture.width });
+  };
   let timer = 0;
   const schedule = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      const picture = pictureOf(panes);
-      // Other hosts may keep outputs apart, where the style above cannot hide the picture.
-      if (picture && host.closest(".jp-OutputArea")) send({ still: picture.markup.toWellFormed() });
-    }, SETTLED_MS);
+    // Sending fails once the kernel is gone, and the last picture then stays.
+    timer = setTimeout(() => refresh().catch(console.debug), SETTLED_MS);
   };
-  store.watch(
-    ["_scene", "_plain", "_selection", "_moved", "min_node_size", "min_edge_weight"],
-    schedule,
-  );
+  store.watch(DRAWN, schedule);
   panes[0].whenReady(schedule);
   store.onClose(() => clearTimeout(timer));
 }

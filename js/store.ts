@@ -26,6 +26,7 @@ export class Store {
     for (const key of Object.keys(changes) as Key[]) {
       this.model.set(key, changes[key] as State[Key]);
     }
+    this.model.set("_asked", Math.random());
     this.model.save_changes();
   }
 

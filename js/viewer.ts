@@ -40,8 +40,7 @@ export function mount(
   });
   const root = html(
     "div",
-    // Keys pressed here are not the notebook's shortcuts.
-    { class: "dm-viewer", "data-lm-suppress-shortcuts": "true" },
+    { class: "dm-viewer" },
     html("style", {}, base, graph, panels),
     sliders(store),
     errorBanner(store),
@@ -50,6 +49,11 @@ export function mount(
     html("div", { class: "dm-footer" }, status(store), tabs),
     body,
   );
+  // Plain keys pressed here are not the notebook's shortcuts, some of which delete the cell.
+  root.addEventListener("keydown", (event) => {
+    const runsCell = event.key === "Enter" && event.shiftKey;
+    if (!(event.ctrlKey || event.metaKey || runsCell)) event.stopPropagation();
+  });
   // Nor does a click with Shift select a range of the notebook's cells.
   root.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
   host.append(root);

@@ -5,17 +5,20 @@ import type { EdgeLook, Looks, NodeLook } from "./looks";
 
 const SLICES = Array.from({ length: 16 }, (_, slice) => slice);
 
-function stylesheet({ ink, rim, accent }: Theme): StylesheetJson {
+function stylesheet({ ink, rim, accent, paper }: Theme): StylesheetJson {
   const rules = {
     core: { "active-bg-opacity": 0, "selection-box-opacity": 0 },
     node: {
       width: "data(size)",
       height: "data(size)",
       "background-color": "data(colour)",
-      opacity: "data(opacity)",
       "border-width": "data(border)",
       "border-color": rim,
-      "overlay-opacity": 0,
+      // A veil fades a node without letting its edges show through.
+      "overlay-color": paper,
+      "overlay-opacity": "data(veil)",
+      "overlay-padding": "data(border)",
+      "overlay-shape": "ellipse",
     },
     "node.pie": Object.fromEntries(
       SLICES.flatMap((slice) => [
@@ -54,7 +57,7 @@ function nodeOf(look: NodeLook, index: number): ElementDefinition {
     [`colour${slice}`, slices[slice]?.[0] ?? colour],
     [`share${slice}`, 100 * (slices[slice]?.[1] ?? 0)],
   ]);
-  const data = { id: `n${index}`, index, size: 2 * radius, colour, opacity, border };
+  const data = { id: `n${index}`, index, size: 2 * radius, colour, veil: 1 - opacity, border };
   return {
     data: { ...data, ...Object.fromEntries(pie) },
     position: { x, y },

@@ -35,7 +35,7 @@ export interface Filters {
   weight: number;
 }
 
-const FAINT = 0.25;
+const FAINT = 0.3;
 
 function pie({ shares, colours }: CategoryColouring, node: number) {
   const slices = shares[node].flatMap((share, label): NodeLook["slices"] =>
@@ -82,13 +82,15 @@ export function looksOf(
     };
   });
   const bend = bends(scene.edges, 30 * Math.max(0.5, frame.scale));
+  // A mesh, as two lens columns give, needs thinner lines than a chain does.
+  const thickness = frame.scale * Math.min(1, (1.5 * nodes.length) / scene.edges.source.length);
   const edges = scene.edges.source.map((from, edge): EdgeLook => {
     const to = scene.edges.target[edge];
     const picked = pickedEdges.has(edge);
     return {
       from,
       to,
-      width: Math.max(0.6, scene.edges.widths[edge] * frame.scale),
+      width: Math.max(0.6, scene.edges.widths[edge] * thickness),
       bend: bend[edge],
       colour: scene.edges.colours[edge],
       opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity),

@@ -2,8 +2,8 @@ import type { Core, NodeSingular } from "cytoscape";
 import { bottomAxis, leftAxis } from "../kit/axis";
 import { html, replace, svg } from "../kit/dom";
 import { themeOf } from "../kit/theme";
-import type { Lit, Point, Scene, Side } from "../state";
-import type { Store } from "../store";
+import type { Lit, Point, Scene, Selection, Side } from "../state";
+import type { Key, Store } from "../store";
 import { Canvas } from "./canvas";
 import { type Frame, fitFrame } from "./frame";
 import { type Looks, looksOf } from "./looks";
@@ -14,6 +14,16 @@ export interface Drawing {
   looks: Looks;
   size: Point;
 }
+
+/** What a pane's picture depends on. */
+export const DRAWN: Key[] = [
+  "_scene",
+  "_plain",
+  "_selection",
+  "_moved",
+  "min_node_size",
+  "min_edge_weight",
+];
 
 export const movedKey = ({ version, layout }: Scene) => `${version}:${layout.name}`;
 
@@ -39,14 +49,15 @@ export class Pane {
   ) {
     this.element = html("div", { class: "dm-pane", "data-side": side }, this.axes, this.surface);
     this.element.addEventListener("theme", () => this.canvas?.setTheme(themeOf(this.element)));
-    store.watch(["_selection"], () => {
-      const selection = store.get("_selection");
-      this.lit = selection?.count ? selection[side] : null;
+    let told: Selection | null = null;
+    store.watch(DRAWN, () => {
+      // Until a new selection arrives, `lit` may hold one that was shown ahead of it.
+      if (told !== store.get("_selection")) {
+        told = store.get("_selection");
+        this.lit = told?.count ? told[side] : null;
+      }
+      this.draw();
     });
-    store.watch(
-      ["_scene", "_plain", "_selection", "_moved", "min_node_size", "min_edge_weight"],
-      () => this.draw(),
-    );
     store.onResize(this.element, () => {
       this.canvas?.cy.resize();
       this.draw();

@@ -1,5 +1,5 @@
 // The graph as a standalone SVG or PNG, with axes and legends.
-import { label, replace, svg } from "../kit/dom";
+import { html, label, replace, svg } from "../kit/dom";
 import { type Theme, themeOf } from "../kit/theme";
 import { legendsOf } from "./legends";
 import type { EdgeLook, NodeLook } from "./looks";
@@ -19,7 +19,7 @@ function edgeShape(edge: EdgeLook, nodes: NodeLook[], { ink }: Theme): SVGElemen
   });
 }
 
-function nodeShape(node: NodeLook, { ink, rim }: Theme): SVGElement {
+function nodeShape(node: NodeLook, { ink, rim, paper }: Theme): SVGElement {
   const { x, y, radius, slices } = node;
   const onRim = (turn: number) =>
     [x + radius * Math.sin(2 * Math.PI * turn), y - radius * Math.cos(2 * Math.PI * turn)].map(
@@ -32,15 +32,14 @@ function nodeShape(node: NodeLook, { ink, rim }: Theme): SVGElement {
     const arc = `A${short(radius)},${short(radius)} 0 ${share > 0.5 ? 1 : 0} 1 ${onRim(turned)}`;
     return svg("path", { d: `M${[x, y].map(short)}L${from}${arc}z`, fill });
   });
+  const disc = { cx: short(x), cy: short(y), r: short(radius), "stroke-width": short(node.border) };
   const circle = svg("circle", {
-    cx: short(x),
-    cy: short(y),
-    r: short(radius),
+    ...disc,
     fill: slices.length ? "none" : node.colour,
     stroke: node.picked ? ink : rim,
-    "stroke-width": short(node.border),
   });
-  return svg("g", { opacity: node.opacity < 1 && short(node.opacity) }, ...wedges, circle);
+  const veil = { ...disc, fill: paper, stroke: paper, opacity: short(1 - node.opacity) };
+  return svg("g", {}, ...wedges, circle, node.opacity < 1 && svg("circle", veil));
 }
 
 export interface Picture {
@@ -92,15 +91,18 @@ export function pictureOf(panes: Pane[]): Picture | null {
     svg("g", { transform: `translate(14 ${bottom + 6})` }, legends),
   );
   // XML forbids most control characters, which a label may hold.
-  const markup = new XMLSerializer().serializeToString(whole).replace(/\p{Cc}/gu, " ");
+  const markup = new XMLSerializer()
+    .serializeToString(whole)
+    .replace(/\p{Cc}/gu, " ")
+    .toWellFormed();
   return { markup, width, height };
 }
 
-export async function toPng({ markup, width, height }: Picture): Promise<Blob> {
+export async function painted({ markup, width, height }: Picture): Promise<HTMLCanvasElement> {
   const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(markup.toWellFormed())}`;
+  image.src = `data:image/svg+xml,${encodeURIComponent(markup)}`;
   await image.decode();
-  const canvas = new OffscreenCanvas(2 * width, 2 * height);
+  const canvas = html("canvas", { width: 2 * width, height: 2 * height });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob();
+  return canvas;
 }

@@ -1,6 +1,6 @@
 import { when } from "../kit/controls";
 import { html } from "../kit/dom";
-import { shapeOf } from "../panels/status";
+import { shapeOf } from "../kit/format";
 import type { Side } from "../state";
 import type { Store } from "../store";
 import { followKeyboard } from "./keyboard";

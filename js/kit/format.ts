@@ -1,4 +1,4 @@
-import type { Kind } from "../state";
+import type { Graph, Kind } from "../state";
 
 const DAY = 86_400;
 const UNITS: [name: string, seconds: number][] = [
@@ -15,6 +15,13 @@ export const counted = (n: number, noun: string): string =>
 export const percent = (share: number): string => `${Math.round(100 * share)}%`;
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+export const shapeOf = ({ nodes, components, loops }: Graph): string =>
+  [
+    counted(nodes.ids.length, "node"),
+    counted(components, "component"),
+    counted(loops, "loop"),
+  ].join(" · ");
 
 /** The largest unit of time that `seconds` has a couple of. */
 export function timeUnit(seconds: number): [name: string, seconds: number] {

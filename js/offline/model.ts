@@ -16,7 +16,9 @@ export class LocalModel implements Model {
     this.events.dispatchEvent(new Event(`change:${key}`));
   }
 
-  save_changes(): void {}
+  save_changes(): void {
+    this.set("_heard", this.get("_asked"));
+  }
 
   on(event: string, listener: () => void): void {
     this.events.addEventListener(event, listener);

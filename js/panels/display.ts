@@ -1,4 +1,6 @@
-import { max } from "d3-array";
+import { extent } from "d3-array";
+import { scaleSymlog } from "d3-scale";
+import { movedKey } from "../graph/pane";
 import { button, checkboxFor, menuFor, slider } from "../kit/controls";
 import { note, section } from "../kit/dom";
 import { value } from "../kit/format";
@@ -14,13 +16,14 @@ function filter(
   name: string,
   valuesOf: (scene: Scene) => number[],
 ): HTMLElement {
-  const top = () => {
+  const steps = () => {
     const scene = store.get("_scene");
-    return Math.log1p((scene && max(valuesOf(scene))) || 1);
+    const [low = 0, high = 1] = extent(scene ? valuesOf(scene) : []);
+    return scaleSymlog([low, high], [0, STEPS]).clamp(true);
   };
   let dragged = { step: 0, threshold: 0 };
   const { element, show } = slider(name, { min: 0, max: STEPS, step: 1 }, (step) => {
-    const exact = Math.expm1((top() * step) / STEPS);
+    const exact = step && steps().invert(step);
     dragged = {
       step,
       threshold: key === "min_node_size" ? Math.round(exact) : +exact.toPrecision(3),
@@ -30,9 +33,8 @@ function filter(
   store.watch([key, "_scene"], () => {
     const threshold = store.get(key);
     // Several steps can round to one threshold, and the handle must not spring back.
-    const step =
-      threshold === dragged.threshold ? dragged.step : (STEPS * Math.log1p(threshold)) / top();
-    show(Math.min(STEPS, step), `≥ ${value(threshold)}`);
+    const step = threshold === dragged.threshold ? dragged.step : steps()(threshold);
+    show(step, threshold ? `≥ ${value(threshold)}` : "all");
   });
   return element;
 }
@@ -40,8 +42,9 @@ function filter(
 export function displayPanel(store: Store): HTMLElement[] {
   const { layouts, aggregates, fit } = store.get("_menus");
   const reset = button("Put dragged nodes back", () => store.set({ _moved: {} }));
-  store.watch(["_moved"], () => {
-    reset.disabled = !Object.keys(store.get("_moved")).length;
+  store.watch(["_moved", "_scene"], () => {
+    const scene = store.get("_scene");
+    reset.disabled = !scene || !Object.keys(store.get("_moved")[movedKey(scene)] ?? {}).length;
   });
   const parts = [
     section(

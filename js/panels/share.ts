@@ -1,5 +1,5 @@
 import type { Pane } from "../graph/pane";
-import { pictureOf, toPng } from "../graph/picture";
+import { painted, pictureOf } from "../graph/picture";
 import { button } from "../kit/controls";
 import { download, html, note, section } from "../kit/dom";
 import type { Store } from "../store";
@@ -29,8 +29,9 @@ export function sharePanel(store: Store, panes: Pane[]): HTMLElement[] {
   const save = (format: "svg" | "png") => async () => {
     const picture = pictureOf(panes);
     if (!picture) return;
-    const vector = new Blob([picture.markup], { type: "image/svg+xml" });
-    download(`mapper-graph.${format}`, format === "svg" ? vector : await toPng(picture));
+    const name = `mapper-graph.${format}`;
+    if (format === "svg") download(name, new Blob([picture.markup], { type: "image/svg+xml" }));
+    else (await painted(picture)).toBlob((png) => png && download(name, png));
   };
   const { fit } = store.get("_menus");
   const pictures = section(

@@ -9,10 +9,13 @@ export function intervals(store: Store): number[] {
   return asked === "auto" ? (store.get("_scene")?.nCubes ?? []) : [asked].flat();
 }
 
+// The sets multiply with each lens column, so the slider stops sooner.
+const MOST_INTERVALS = [100, 40, 12];
+
 const joined = (texts: string[]) => (new Set(texts).size > 1 ? texts.join("×") : (texts[0] ?? "…"));
 
 function intervalsSlider(store: Store): HTMLElement {
-  const range = { min: 1, max: 100, step: 1 };
+  const range = { min: 1, max: MOST_INTERVALS[0], step: 1 };
   const { element, show } = slider("Intervals", range, (n_cubes) => store.set({ n_cubes }));
   const isAuto = () => store.get("n_cubes") === "auto";
   const auto = button(
@@ -23,7 +26,8 @@ function intervalsSlider(store: Store): HTMLElement {
   auto.className = "dm-chip";
   store.watch(["n_cubes", "_scene"], () => {
     const numbers = intervals(store);
-    show(numbers[0] ?? 20, joined(numbers.map(String)));
+    const columns = store.get("_scene")?.axes.length ?? 1;
+    show(numbers[0] ?? 20, joined(numbers.map(String)), MOST_INTERVALS[columns - 1] ?? 8);
     auto.ariaPressed = String(isAuto());
   });
   return html("div", { class: "dm-intervals" }, element, auto);

@@ -17,6 +17,7 @@ function cells(store: Store, sweep: Sweep, width: number): Child[] {
   const top = (overlap: number) => BOTTOM - (overlaps.indexOf(overlap) + 1) * down;
   const size = { width: across - 2, height: down - 2, rx: 4 };
   const agreeing = group(sweep.cells, shape);
+  const commonest = sort(agreeing, ([, same]) => -same.length).map(([name]) => name);
   const scene = store.get("_scene");
 
   const pending = nCubes.flatMap((n) =>
@@ -32,6 +33,7 @@ function cells(store: Store, sweep: Sweep, width: number): Child[] {
     const name =
       `${n_cubes} intervals, ${percent(perc_overlap)} overlap: ${counted(cell.nodes, "node")}, ` +
       `${counted(cell.components, "component")}, ${counted(cell.loops, "loop")}`;
+    const fill = sweep.palette[commonest.indexOf(shape(cell))] ?? "gray";
     const here = scene?.nCubes.every((n) => n === n_cubes) && scene.overlap[0] === perc_overlap;
     const text = label(x + size.width / 2, y + size.height / 2 + 4, shape(cell), "middle", 1);
     return svg(
@@ -41,7 +43,7 @@ function cells(store: Store, sweep: Sweep, width: number): Child[] {
         ...pressable(name, () => store.set({ n_cubes, perc_overlap })),
       },
       svg("title", {}, `${name}; stability ${percent(stability)}`),
-      svg("rect", { x, y, ...size, "fill-opacity": 0.04 + 0.5 * stability ** 2 }),
+      svg("rect", { x, y, ...size, fill, "fill-opacity": 0.12 + 0.45 * stability ** 2 }),
       text,
     );
   });
@@ -67,7 +69,7 @@ export function stabilityMap(store: Store): HTMLElement {
   const report = note("");
   store.watch(["_auto"], () => report.replaceChildren(store.get("_auto") ?? ""));
   const help = note(
-    "Components · loops at each setting; bluer is more stable. Click one to go there.",
+    "Components · loops, one colour for each shape. A stronger cell agrees with more of its neighbours. Click one to go there.",
   );
   return section("Stability map", map, help, report);
 }

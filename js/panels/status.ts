@@ -1,15 +1,9 @@
 import { button, when } from "../kit/controls";
 import { html, replace } from "../kit/dom";
-import { count, counted, percent } from "../kit/format";
-import type { Graph } from "../state";
-import type { Store } from "../store";
+import { count, counted, percent, shapeOf } from "../kit/format";
+import type { Key, Store } from "../store";
 
-export const shapeOf = ({ nodes, components, loops }: Graph): string =>
-  [
-    counted(nodes.ids.length, "node"),
-    counted(components, "component"),
-    counted(loops, "loop"),
-  ].join(" · ");
+const WAITING = { stage: "Waiting for the kernel", fraction: 0 };
 
 export function status(store: Store): HTMLElement {
   const element = html("div", { class: "dm-status", role: "status" });
@@ -37,14 +31,17 @@ export function status(store: Store): HTMLElement {
 export function progress(store: Store): HTMLElement {
   const [bar, text] = [html("div"), html("span")];
   const element = html("div", { class: "dm-progress", role: "progressbar" }, bar, text);
-  store.watch(["_progress"], () => {
-    const { stage = "", fraction = 0 } = store.get("_progress") ?? {};
+  const isUnheard = () => store.get("_asked") !== store.get("_heard");
+  const keys: Key[] = ["_progress", "_asked", "_heard"];
+  store.watch(keys, () => {
+    const { stage, fraction } = store.get("_progress") ?? WAITING;
+    element.ariaBusy = String(isUnheard());
     element.ariaLabel = stage;
     element.ariaValueNow = String(Math.round(100 * fraction));
     bar.style.width = percent(Math.max(0.04, fraction));
     text.textContent = fraction ? `${stage}: ${percent(fraction)}` : `${stage}…`;
   });
-  return when(store, ["_progress"], () => store.get("_progress"), element);
+  return when(store, keys, () => store.get("_progress") || isUnheard(), element);
 }
 
 export function errorBanner(store: Store): HTMLElement {

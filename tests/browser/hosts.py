@@ -134,6 +134,8 @@ class Notebook:
 
     def start(self, code, expression="None"):
         """Send code to the kernel, without waiting for it."""
+        # Widget messages travel apart from code, which could overtake them.
+        self.page.locator(".dm-progress[aria-busy=true]").first.wait_for(state="detached")
         script = f"""([code, value]) => {{
             window.reply = {_KERNEL}.requestExecute({{ code, user_expressions: {{ value }} }}).done;
         }}"""

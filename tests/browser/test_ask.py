@@ -89,7 +89,7 @@ def test_search_filters_and_unassigned_rows(show, lab):
     kept = lab.value("w.graph.node_sizes >= w.min_node_size")
     assert [node["shown"] for node in view.nodes()] == kept
     view.slider("Node size").fill("0")
-    view.slider("Edge weight").fill("60")
+    view.slider("Edge weight").fill("50")
     heavy = lab.value("w.graph.edge_weights.round(2) >= w.min_edge_weight")
     assert [edge["shown"] for edge in view.edges()] == heavy
     assert set(kept) == set(heavy) == {True, False}
@@ -100,6 +100,8 @@ def test_the_keyboard_alone(show, lab):
     view.slider("Intervals").press("ArrowRight")
     view.expect_nodes(lab.value("w.graph.n_nodes"))
     assert lab.value("w.n_cubes") == 11
+    for key in "dd":  # the notebook's shortcut for deleting a cell
+        view.page.keyboard.press(key)
     view.button("Show everything").press("Tab")
     expect(view.pane).to_be_focused()
     for key in ("ArrowRight", "ArrowRight", "Enter"):

@@ -50,12 +50,10 @@ def test_the_quickstart_in_jupyterlab_and_reopened_without_its_kernel(jupyter, p
     expect(view.status).to_contain_text("2 components · 2 loops")
     slide_and_click(view, notebook)
 
-    still, nodes = page.get_by_alt_text("Mapper graph"), len(view.nodes())
-    page.wait_for_function(
-        """count => atob(document.querySelector("img[alt='Mapper graph']")?.src.split(",")[1] ?? "")
-            .match(/<g( opacity[^>]*)?><circle/g)?.length === count""",
-        arg=nodes,
-    )
+    still = page.get_by_alt_text("Mapper graph")
+    before = still.get_attribute("src")
+    view.menu("Colour").select_option("size")
+    expect(still).not_to_have_attribute("src", before)
     expect(still).to_be_hidden()
     notebook.command("docmanager:save")
     notebook.kernel("shutdown")
@@ -77,6 +75,8 @@ def test_notebook_7_through_a_reload_and_a_restart(jupyter, page):
 
     notebook.kernel("restart")
     notebook.wait_for_kernel()
+    view.slider("Intervals").fill("12")
+    expect(view.root).to_contain_text("Waiting for the kernel", use_inner_text=True)
     notebook.run_cell(cell)
     expect(view.slider("Intervals")).to_have_value("9")
     slide_and_click(view.painted(), notebook)

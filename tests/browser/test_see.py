@@ -17,7 +17,7 @@ def test_nodes_and_edges_show_their_values(show, lab):
     view = show()
     nodes, edges = view.nodes(), view.edges()
     lens, sizes, beta, weights = lab.value(
-        "w.graph.node_lens[:, 0], w.graph.node_sizes, w.graph.node_means(w.mapper.beta_),"
+        "w.graph.node_lens[:, 0], w.graph.node_sizes, w.graph.node_means(w.mapper.beta_.ravel()),"
         "w.graph.edge_weights"
     )
     assert np.corrcoef(lens, [node["x"] for node in nodes])[0, 1] == pytest.approx(1)

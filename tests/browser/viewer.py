@@ -9,7 +9,6 @@ _ELEMENTS = """surface => {
         size: each.width(),
         picked: each.hasClass("picked"),
         shown: each.visible(),
-        faint: each.data("opacity") < 0.3,
         pie: each.isNode() && each.numericStyle("pie-2-background-size") > 0,
         ...(each.isNode() ? each.renderedPosition() : each.renderedMidpoint()),
     });

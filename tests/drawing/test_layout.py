@@ -88,16 +88,6 @@ def test_the_force_layout_unfolds_a_large_grid(build_graph):
     assert procrustes(truth, force_layout(build_graph(truth[:, 0], edges)))[2] < 0.01
 
 
-def test_the_force_layout_keeps_the_bearing_of_its_start(fit_circle):
-    graph = fit_circle()
-    start = 500 * force_layout(graph)[:, ::-1]
-    np.testing.assert_allclose(
-        np.corrcoef(force_layout(graph, start).T, start.T).diagonal(2), 1, 0.01
-    )
-    with pytest.raises(ValueError, match="start must have"):
-        force_layout(graph, start[1:])
-
-
 def test_two_lens_columns_give_their_means_with_stacked_nodes_apart():
     sheet = np.random.default_rng(0).uniform(size=(2000, 2))
     X = np.vstack([np.c_[sheet, np.full(2000, height)] for height in (0, 5)])

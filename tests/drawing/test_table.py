@@ -92,7 +92,6 @@ def test_preview_is_text_with_blank_gaps(make):
         "city": "",
         "seen": "2024-04-01",
         "cured": "True",
-        "blank": "",
     }
 
 
@@ -158,14 +157,14 @@ def test_standardising_is_suggested_for_mixed_units_only():
     assert not UserTable(load_digits().data).suggests_standardising
     table = UserTable(load_breast_cancer(as_frame=True).data)
     assert table.suggests_standardising
-    np.testing.assert_allclose(table.matrix(standardise=True).std(axis=0), 1)
+    np.testing.assert_allclose(table.to_fit(table.features, True).values.std(axis=0), 1)
 
 
 def test_sparse_data_stays_sparse():
     shape = (200_000, 100_000)  # 160 GB if dense
     data = sparse.coo_array(([2.0, 4.0], ([0, 5], [1, 99_999])), shape)
     table = UserTable(data)
-    assert table.matrix(standardise=True).nnz == 2
+    assert table.to_fit(table.features, True).values.nnz == 2
     assert table.take([5]).sum() == 4
     assert table.column("x1").values[:2].tolist() == [2, 0]
     assert table.preview([0])["cells"][0][:2] == ["0", "2"]

@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
 from densitymapper import pipeline
-from densitymapper.view.live.controls import PANELS
+from densitymapper.view.widget.controls import PANELS
 
 from .samples import Broken, Gated, members, survey
 
@@ -186,6 +186,30 @@ def test_a_lens_of_dates_stays_one(widget, table):
     w = widget(table, lens="day", n_cubes=8)
     assert sent(w)["_scene"]["axes"] == [{"name": "day", "kind": "date"}]
     assert w.mapper.locate(table[w.features].to_numpy(), lens=table.day).sum(axis=1).min() > 0
+
+
+def test_its_mapper_reads_new_rows_as_the_widget_read_its_own(widget, table):
+    table["y"] *= 1000
+    w = widget(table, n_cubes=8)
+    assert w.standardise
+    found = w.mapper.locate(table[::-1]).toarray()[::-1]
+    np.testing.assert_array_equal(found, w.graph.membership.T.toarray())
+    assert w.mapper.update(n_cubes=5).graph_.index.equals(table.index)
+
+
+def test_later_changes_to_the_table_do_not_change_what_is_selected(widget, table):
+    w, before = widget(table, lens="x", n_cubes=10), table.copy()
+    table["part"] = "ring"
+    w.find("line")
+    pd.testing.assert_frame_equal(w.selection, before[before.part == "line"])
+
+
+def test_a_table_of_distances_keeps_every_column(widget):
+    steps = np.arange(60)
+    w = widget(pd.DataFrame(abs(steps - steps[:, None])), steps, metric="precomputed", n_cubes=4)
+    assert w.graph.betti == (1, 0)
+    for w.panel in PANELS:
+        assert sent(w)["_error"] is None
 
 
 def test_the_selection_keeps_the_index_and_outlives_the_graph(widget, table):

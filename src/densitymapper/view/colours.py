@@ -173,15 +173,14 @@ def value_range(values: Floats) -> tuple[float, float]:
     return (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
 
 
-def _fractions(values: Floats) -> Floats:
-    low, high = value_range(values)
-    return (values - low) / (high - low) if high > low else values * 0 + 0.5
-
-
-def scale_colours(values: Floats, stops: tuple[str, ...]) -> list[str]:
-    """A hex colour for each value, with `stops` spread evenly over the values' range."""
+def scale_colours(
+    values: Floats, stops: tuple[str, ...], ends: tuple[float, float] | None = None
+) -> list[str]:
+    """A hex colour for each value, with `stops` spread evenly between `ends` or over the values."""
+    low, high = ends or value_range(values)
+    fractions = (values - low) / (high - low) if high > low else np.full(len(values), 0.5)
     channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
-    at = np.nan_to_num(_fractions(values)) * (len(stops) - 1)
+    at = np.nan_to_num(fractions) * (len(stops) - 1)
     mixed = np.rint([np.interp(at, np.arange(len(stops)), channel) for channel in channels])
     return [
         f"#{bytes(colour).hex()}" if known else MISSING_COLOUR
@@ -194,6 +193,11 @@ def node_radii(sizes: Ints, largest: int | None = None) -> Floats:
     least, most = NODE_RADII
     share = sizes / (largest or sizes.max(initial=1))
     return np.asarray(np.sqrt(least**2 + (most**2 - least**2) * share))
+
+
+def edge_title(graph: MapperGraph) -> str:
+    """With no kernel, each shared row weighs 1."""
+    return "shared rows" if graph.beta is None else "kernel weight"
 
 
 def edge_widths(weights: Floats, heaviest: float | None = None) -> Floats:

@@ -3,19 +3,17 @@
 Everything here grows with the graph and not with its rows.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
 from ..graph import MapperGraph
 from . import colours
-from .layout import force_layout, lens_layout
+from .layout import LAYOUTS
 
 Json = dict[str, Any]
 
-LAYOUTS: dict[str, Callable[[MapperGraph], Floats]] = {"lens": lens_layout, "force": force_layout}
 COLOUR_LABELS = {"beta": "β", "lens": "lens", "size": "size"}
 _MOST_FEATURES = 300
 
@@ -27,7 +25,7 @@ def graph_payload(graph: MapperGraph, version: int, peers: Sequence[MapperGraph]
     together = [graph, *peers]
     low, high = colours.value_range(np.concatenate([each.edge_weights for each in together]))
     largest = max(each.node_sizes.max(initial=1) for each in together)
-    title = "shared rows" if graph.beta is None else "kernel weight"
+    title = colours.edge_title(graph)
     return {
         "version": version,
         "axes": axes_payload(graph),
@@ -44,7 +42,7 @@ def graph_payload(graph: MapperGraph, version: int, peers: Sequence[MapperGraph]
             "shared": graph.edge_shared.tolist(),
             "jaccard": graph.edge_jaccard.round(4).tolist(),
             "widths": colours.edge_widths(weights, high).astype(float).round(1).tolist(),
-            "colours": _on_scale(weights, low, high, colours.EDGE_SCALE),
+            "colours": colours.scale_colours(weights, colours.EDGE_SCALE, (low, high)),
             "ramp": ramp(title, "number", round(low, 2), round(high, 2), colours.EDGE_SCALE),
         },
         "rows": graph.n_rows,
@@ -71,10 +69,6 @@ def layout_payload(graph: MapperGraph, name: str) -> Json:
     return {"name": name, "x": x.tolist(), "y": y.tolist()}
 
 
-def _on_scale(values: Floats, low: float, high: float, stops: tuple[str, ...]) -> list[str]:
-    return colours.scale_colours(np.r_[low, high, values], stops)[2:]
-
-
 def colouring_payload(
     colouring: colours.Colouring, peers: Sequence[colours.Colouring] = ()
 ) -> Json:
@@ -92,7 +86,7 @@ def colouring_payload(
     return {
         **ramp(colouring.title, colouring.kind, low, high, colours.NODE_SCALE),
         "values": [value if np.isfinite(value) else None for value in values.tolist()],
-        "colours": _on_scale(values, low, high, colours.NODE_SCALE),
+        "colours": colours.scale_colours(values, colours.NODE_SCALE, (low, high)),
     }
 
 

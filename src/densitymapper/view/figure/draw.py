@@ -21,8 +21,9 @@ from ..colours import (
     node_radii,
     scale_colours,
 )
-from ..payload import LAYOUTS, moved_payload
-from ..table import UserTable
+from ..layout import LAYOUTS, checked_layout
+from ..payload import moved_payload
+from ..table import table_of
 from .legends import AS_TYPED, add_legends, label_axis
 
 _POINTS_PER_PIXEL = 0.75
@@ -46,8 +47,7 @@ def to_matplotlib(
     `layout` is "lens" or "force". `positions` replace its own, in its units: an array of
     nodes × 2, or a mapping from some node ids to (x, y).
     """
-    table = data if data is None or isinstance(data, UserTable) else UserTable(data)
-    colouring = colour_by(graph, color, table, aggregate)
+    colouring = colour_by(graph, color, table_of(data, graph.n_rows), aggregate)
     points = _positions(graph, layout, positions)
     if ax is None:
         ax = plt.subplots(figsize=(9, 5), layout="constrained")[1]
@@ -71,9 +71,7 @@ def to_matplotlib(
 
 
 def _positions(graph: MapperGraph, layout: str, given: Any) -> Floats:
-    if layout not in LAYOUTS:
-        raise ValueError(f"layout must be one of {', '.join(LAYOUTS)}; got {layout!r}.")
-    points = LAYOUTS[layout](graph)
+    points = LAYOUTS[checked_layout(layout)](graph)
     for node, point in moved_payload(graph, {} if given is None else given).items():
         points[int(node)] = point
     return points

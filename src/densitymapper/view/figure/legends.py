@@ -23,6 +23,7 @@ from ..colours import (
     CategoryColouring,
     Colouring,
     NumberColouring,
+    edge_title,
     edge_widths,
     node_radii,
     scale_colours,
@@ -89,7 +90,7 @@ def add_legends(ax: Axes, graph: MapperGraph, colouring: Colouring, scale: float
             scale_colours(weights, EDGE_SCALE), edge_widths(weights), strict=True
         ):
             handles.append(Line2D([], [], color=colour, lw=width * scale))
-        labels += [f"kernel weight {format_value(weight, digits=3)}" for weight in weights]
+        labels += [f"{edge_title(graph)} {format_value(weight, digits=3)}" for weight in weights]
     if isinstance(colouring, CategoryColouring):
         patches = [Patch(color=colour) for colour in colouring.colours]
         where = {"loc": "upper left", "bbox_to_anchor": (1, 1)}

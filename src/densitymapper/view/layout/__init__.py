@@ -3,4 +3,12 @@
 from .force import force_layout
 from .lens import lens_layout
 
-__all__ = ["force_layout", "lens_layout"]
+__all__ = ["LAYOUTS", "checked_layout", "force_layout", "lens_layout"]
+
+LAYOUTS = {"lens": lens_layout, "force": force_layout}
+
+
+def checked_layout(name: str) -> str:
+    if name not in LAYOUTS:
+        raise ValueError(f"layout must be one of {', '.join(LAYOUTS)}; got {name!r}.")
+    return name

@@ -13,18 +13,11 @@ from .stress import minimise_stress
 
 _ROOM = 0.6
 _MARGIN = 1.5
-_ASPECT = 1.6
+_ASPECT = 2.5  # of a notebook's output area
 
 
-def force_layout(graph: MapperGraph, start: Floats | None = None) -> Floats:
-    """Nodes × 2, with edges about 1 long and the lens rising to the right where it can.
-
-    With `start` (nodes × 2, at any scale), each component relaxes from there and keeps its bearing.
-    """
-    if start is not None and (
-        np.shape(start) != (graph.n_nodes, 2) or not np.isfinite(start).all()
-    ):
-        raise ValueError(f"start must have a finite x and y for each of {graph.n_nodes:,} nodes.")
+def force_layout(graph: MapperGraph) -> Floats:
+    """Nodes × 2, with edges about 1 long and the lens rising to the right where it can."""
     if not graph.n_nodes:
         return np.empty((0, 2))
     depth = depths(graph)
@@ -34,7 +27,7 @@ def force_layout(graph: MapperGraph, start: Floats | None = None) -> Floats:
     ends = place[graph.edges]
     links = csr_array((np.ones(len(ends)), ends.T), (graph.n_nodes, graph.n_nodes))
     links = links + links.T
-    bearing = (_bearing(graph, depth) if start is None else np.asarray(start, float))[order]
+    bearing = _bearing(graph, depth)[order]
     bounds = offsets(np.bincount(labels))
     parts: list[Floats] = []
     for first, stop in pairwise(bounds):
@@ -42,9 +35,9 @@ def force_layout(graph: MapperGraph, start: Floats | None = None) -> Floats:
             parts.append(np.eye(2, k=-1)[: stop - first])
             continue
         wanted = bearing[first:stop] - bearing[first:stop].mean(axis=0)
-        points = minimise_stress(links[first:stop, first:stop], None if start is None else wanted)
+        points = minimise_stress(links[first:stop, first:stop])
         parts.append(_turned_to(points, wanted))
-    return spread(_on_shelves(parts), _ROOM)[place]
+    return spread(_packed(parts), _ROOM)[place]
 
 
 def _bearing(graph: MapperGraph, depth: Floats) -> Floats:
@@ -60,15 +53,16 @@ def _turned_to(points: Floats, targets: Floats) -> Floats:
     return np.asarray(points @ left @ right)
 
 
-def _on_shelves(parts: list[Floats]) -> Floats:
-    """Set the parts side by side in rows, like words on a page."""
+def _packed(parts: list[Floats]) -> Floats:
+    """Set the parts one below another, in as many columns as fill a wide picture."""
     parts = [part - part.min(axis=0) for part in parts]
     boxes = np.array([part.max(axis=0) for part in parts]) + _MARGIN
-    width = max(boxes[:, 0].max(), np.sqrt(1.5 * _ASPECT * boxes.prod(axis=1).sum()))
-    x = y = floor = 0.0
+    widest, tallest = boxes.max(axis=0)
+    height = max(tallest, widest / _ASPECT, np.sqrt(1.3 * boxes.prod(axis=1).sum() / _ASPECT))
+    x = y = wall = 0.0
     for part, (across, down) in zip(parts, boxes, strict=True):
-        if x + across > width:
-            x, y = 0.0, floor
+        if y + down > height:
+            x, y = wall, 0.0
         part += (x, y)
-        x, floor = x + across, max(floor, y + down)
+        y, wall = y + down, max(wall, x + across)
     return np.vstack(parts)

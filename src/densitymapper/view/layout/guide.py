@@ -4,6 +4,8 @@ Node numbers change with every setting, but rows stay. So each free choice in a 
 of a loop is on top, which component comes first) is made from the rows.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import issparse
 
@@ -13,6 +15,7 @@ from ...topology.betti import components
 
 _ROWS_FOR_AXIS = 512
 _ROWS_OF_A_NODE = 8
+_POWER_ROUNDS = 12
 
 
 def depths(graph: MapperGraph) -> Floats:
@@ -20,19 +23,23 @@ def depths(graph: MapperGraph) -> Floats:
     spaced = (np.arange(_ROWS_OF_A_NODE) + 0.5) / _ROWS_OF_A_NODE
     picks = graph.node_starts[:-1, None] + (graph.node_sizes[:, None] * spaced).astype(int)
     rows = graph.node_rows[picks]
-    features = getattr(graph, "features", None)
-    if features is None:
+    if (features := getattr(graph, "features", None)) is None:
         return np.asarray(rows.mean(axis=1))
     sample = np.random.default_rng(0).integers(graph.n_rows, size=_ROWS_FOR_AXIS)
-    block, lens = features[sample], graph.lens.values[sample, 0]
-    block = block if issparse(block) else block - block.mean(axis=0)
-    explained = np.linalg.qr(np.column_stack([np.ones(len(lens)), lens - lens.mean()]))[0]
-    scores = np.random.default_rng(0).normal(size=len(sample))
-    for _ in range(8):
-        axis = block.T @ (scores - explained @ (explained.T @ scores))
-        axis /= axis[abs(axis).argmax()] or 1
-        scores = block @ axis
-    return np.asarray(-np.mean([features[column] @ axis for column in rows.T], axis=0), float)
+    axis = direction_across(features[sample], graph.lens.values[sample, 0])
+    return np.asarray(-(features[rows.ravel()] @ axis).reshape(rows.shape).mean(axis=1), float)
+
+
+def direction_across(features: Any, lens: Floats) -> Floats:
+    """The first principal axis of what a straight line in the lens leaves unexplained."""
+    features = features if issparse(features) else features - features.mean(axis=0)
+    trend = np.linalg.qr(np.column_stack([np.ones(len(lens)), lens - lens.mean()]))[0]
+    scores = np.random.default_rng(0).normal(size=len(lens))
+    for _ in range(_POWER_ROUNDS):
+        axis = features.T @ (scores - trend @ (trend.T @ scores))
+        axis /= np.copysign(np.linalg.norm(axis), axis[abs(axis).argmax()]) or 1
+        scores = features @ axis
+    return np.asarray(axis)
 
 
 def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:

@@ -14,14 +14,14 @@ _PIVOTS = 96
 _ROUNDS = 60
 
 
-def minimise_stress(links: csr_array, start: Floats | None) -> Floats:
+def minimise_stress(links: csr_array) -> Floats:
     """Positions, with edges about 1 long, for a connected graph's symmetric adjacency matrix."""
     count = links.shape[0]
     starts, ends = links.indptr.astype(np.int64), links.indices.astype(np.int64)
     hops = np.full((min(count, _PIVOTS), count), -1, np.int64)
     pivots = np.zeros(len(hops), np.int64)
     _spread_pivots(starts, ends, pivots, hops, np.full(count, count), np.empty(count, np.int64))
-    points = _classical_scaling(hops) if start is None else start
+    points = _classical_scaling(hops)
     drawn = np.hypot(*(points[pivots, None] - points).transpose(2, 0, 1))
     points = points * hops.sum() / (drawn.sum() or 1)
     # Twins would never part without a nudge.

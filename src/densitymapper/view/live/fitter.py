@@ -1,7 +1,7 @@
 """From the controls to a fitted graph, redoing as little as possible."""
 
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import read_only
 from ...estimator import DensityMapper
 from ...graph import MapperGraph
-from ...inputs.features import read_features
+from ...inputs.features import Features
 from ...inputs.lens import Lens, read_lens
 from ...inputs.messages import require_finite
 from ..table import UserTable
@@ -47,17 +47,17 @@ class Fitter:
         self._latest = DensityMapper()
         self._searched: tuple[int, ...] | None = None
 
-    def inputs(self, controls: Snapshot) -> tuple[Any, Lens | None]:
-        """The checked feature matrix, and the lens unless it is computed from that matrix."""
-        table, lens = self._table, controls["lens"]
-        matrix = self._memo(
-            "matrix",
+    def inputs(self, controls: Snapshot) -> tuple[Features, Any]:
+        """The checked features, and the lens: checked too, unless it is computed from those."""
+        features = self._memo(
+            "features",
             controls.key("features", "standardise"),
-            lambda: read_features(table.matrix(controls["features"], controls["standardise"])),
-        ).values
+            lambda: self._table.to_fit(controls["features"], controls["standardise"]),
+        )
+        lens = controls["lens"]
         if lens is None or hasattr(lens, "fit_transform"):
-            return matrix, None
-        return matrix, self._memo("lens", controls.key("lens"), lambda: self._read(lens))
+            return features, lens
+        return features, self._memo("lens", controls.key("lens"), lambda: self._read(lens))
 
     def _read(self, lens: Any) -> Lens:
         table = self._table
@@ -79,20 +79,16 @@ class Fitter:
     def search(self, controls: Snapshot) -> None:
         """Find the neighbours. This is most of the work, and no cover's setting undoes it."""
         if self._searched != controls.key(*SEARCH):
-            matrix, lens = self.inputs(controls)
+            features, lens = self.inputs(controls)
             mapper = DensityMapper(1, **controls.pick(*_SEARCH_PARAMETERS, "separation"))
-            self._latest = mapper.fit(matrix, lens=lens.values if lens else controls["lens"])
+            self._latest = mapper.fit(features, lens=lens)
             self._searched = controls.key(*SEARCH)
 
     def fit(self, controls: Snapshot) -> Fit:
         """Follows `search` with the same controls."""
 
         def variant(**changes: Any) -> DensityMapper:
-            mapper = copy(self._latest).update(**controls.pick(*PARAMETERS) | changes)
-            # The estimator sees bare numbers. The table knows what rows and lens are called.
-            lens = self.inputs(controls)[1] or mapper.graph_.lens
-            mapper.graph_ = replace(mapper.graph_, index=self._table.index, lens=lens)
-            return mapper
+            return copy(self._latest).update(**controls.pick(*PARAMETERS) | changes)
 
         def main() -> tuple[DensityMapper, Versioned]:
             self._latest = variant()

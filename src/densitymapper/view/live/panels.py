@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn.utils.extmath import randomized_svd
 
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
 from ..colours import NODE_SCALE, row_values, scale_colours, value_range
+from ..layout.guide import direction_across
 from ..payload import Json, axes_payload, ramp
 from ..table import UserTable
 from ..table.column import Numbers
@@ -63,7 +63,7 @@ def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json
     elif len(axes) > 1:
         points = lens[:, :2]
     else:
-        points = np.c_[lens, _across(features, lens[:, 0])]
+        points = np.c_[lens, features @ direction_across(features, lens[:, 0])]
         axes.append({"name": "main direction across the lens", "kind": "number"})
     x, y = (_steps(column, 1000) for column in np.asarray(points, float).T)
     beta = row_values(graph, "beta")
@@ -85,15 +85,3 @@ def _steps(values: Floats, steps: int) -> list[int]:
     low, high = value_range(values)
     rounded: list[int] = np.rint((values - low) / ((high - low) or 1) * steps).astype(int).tolist()
     return rounded
-
-
-def _across(features: Any, lens: Floats) -> Floats:
-    """The first principal component of what a straight line in the lens leaves unexplained."""
-    features = features.astype(float)
-    centred = features if issparse(features) else features - features.mean(axis=0)
-    left, scales, _ = randomized_svd(centred, 4, random_state=0)
-    trend = np.c_[np.ones(len(lens)), (lens - lens.mean()) / (lens.std() or 1)]
-    rest = left * scales - trend @ np.linalg.lstsq(trend, left * scales)[0]
-    left, scales, _ = randomized_svd(rest, 1, random_state=0)
-    across: Floats = left[:, 0] * scales[0]
-    return across

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ...inputs.features import Features
 from .. import payload
 from ..colours import colour_by
 from ..payload import Json
@@ -75,7 +76,7 @@ class Presenter:
         names = fit.controls["features"] if fit.controls else table.features
         features = table.numbers(names, panels.scatter_rows(len(table)))
         if fit.controls and fit.controls["standardise"] and len(names) != 2:
-            features = standardised(features)
+            features = standardised(Features(features)).values
         return panels.scatter_payload(fit.main.graph, features, names)
 
     def _dots(self, selection: Selection | None) -> Any:

@@ -11,6 +11,7 @@ from ...arrays import Ints
 from ...graph import MapperGraph
 from .. import payload
 from ..colours import BUILT_IN, CategoryColouring, Colouring, colour_by, node_colouring
+from ..layout import LAYOUTS
 from ..payload import Json
 from ..table import UserTable, row_ids
 from ..table.column import Categories, Column, Numbers, format_value, read_column
@@ -56,7 +57,7 @@ def level_data(graph: MapperGraph, version: int, colours: Sequence[Colour], aggr
     parallel = np.flatnonzero(repeats[pair] > 1).tolist()
     return {
         "graph": payload.graph_payload(graph, version),
-        "layouts": {name: payload.layout_payload(graph, name) for name in payload.LAYOUTS},
+        "layouts": {name: payload.layout_payload(graph, name) for name in LAYOUTS},
         "colourings": [
             payload.colouring_payload(colour.on(graph, "mean" if at else aggregate))
             for at, colour in enumerate(colours)

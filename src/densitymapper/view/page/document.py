@@ -1,15 +1,12 @@
 """One self-contained page that shows a graph offline."""
 
-import errno
 import json
 import os
-import shutil
 from collections.abc import Iterable
 from copy import copy
 from html import escape
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 
@@ -17,9 +14,11 @@ from ...estimator import DensityMapper
 from ...graph import MapperGraph
 from .. import payload
 from ..assets import asset
+from ..layout import LAYOUTS, checked_layout
 from ..selection import Selection
-from ..table import UserTable
+from ..table import table_of
 from .bundle import Colour, level_data, pack, rows_data
+from .writing import write_whole
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -71,11 +70,7 @@ def to_html(
     for each row. Only the `columns` named are embedded row by row. `selected` are row positions.
     `resolutions` go behind a slider: other graphs of these rows, or values of `mapper`'s n_cubes.
     """
-    table = data if data is None or isinstance(data, UserTable) else UserTable(data)
-    if table is not None and len(table) != graph.n_rows:
-        raise ValueError(f"data has {len(table):,} rows, but the graph has {graph.n_rows:,}.")
-    if layout not in payload.LAYOUTS:
-        raise ValueError(f"layout must be one of {', '.join(payload.LAYOUTS)}; got {layout!r}.")
+    table = table_of(data, graph.n_rows)
     if (columns := _listed(columns)) and table is None:
         raise ValueError("columns names columns of a table, so pass that table as data=.")
     embedded = [table.name(name) for name in columns] if table else []
@@ -100,13 +95,13 @@ def to_html(
             *["persistence"] * (len(graph.lens.names) == 1),
         ],
         "colours": list(colours),
-        "layouts": list(payload.LAYOUTS),
+        "layouts": list(LAYOUTS),
         "resolutions": list(graphs) if len(graphs) > 1 else None,
     }
     bundle = {
         "state": {
             "color": first.label,
-            "graph_layout": layout,
+            "graph_layout": checked_layout(layout),
             "min_node_size": int(min_node_size),
             "min_edge_weight": float(min_edge_weight),
             "height": int(height),
@@ -129,8 +124,9 @@ def to_html(
         data=json.dumps(bundle, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
         script=asset("page.js"),
     )
-    _write_whole(Path(path).expanduser(), page)
-    return Path(path).expanduser()
+    path = Path(path).expanduser()
+    write_whole(path, page)
+    return path
 
 
 def _listed(names: Iterable[Any]) -> list[Any]:
@@ -170,22 +166,3 @@ def _selected(graph: MapperGraph, selected: Any) -> payload.Json | None:
         return None
     lit = selected.payload(graph, 0)
     return {"rows": pack(selected.rows), "nodes": lit["nodes"], "edges": lit["edges"]}
-
-
-def _write_whole(path: Path, text: str) -> None:
-    """Replace the file in one step, so that a failure leaves the old one as it was."""
-    target = path.resolve()
-    draft = target.with_name(f".{uuid4().hex}.tmp")
-    try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise OSError(errno.EISDIR if target.is_dir() else errno.EACCES, "Not a writable file")
-        try:
-            draft.write_text(text, encoding="utf-8")
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        reason = f"Cannot write the page ({error.strerror}). Choose another path"
-        raise OSError(error.errno, reason, str(path)) from None

@@ -14,7 +14,7 @@ from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints
-from ...inputs.lens import as_numbers
+from ...inputs.column import as_numbers
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """Which columns of a table are features, and whether they are ready to be measured."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import narwhals as nw
@@ -9,6 +10,7 @@ from scipy.sparse import issparse
 from sklearn.preprocessing import StandardScaler
 
 from ...arrays import Floats
+from ...inputs.features import Features
 from ...inputs.messages import require_finite
 from .column import Numbers
 from .source import FrameSource
@@ -19,6 +21,7 @@ _DWARFING_LENS = 3.0
 _DROWNED_FEATURE = 20.0
 THE_LENS = "the lens, which would dwarf the other features"
 LISTS = "lists; give each entry a column to use them"
+EMPTY, TEXT = "empty", "text"
 _TRUE_OR_FALSE = "true or false"
 
 
@@ -43,19 +46,19 @@ def _reason(source: FrameSource, name: str) -> str | None:
     if name in source.identifiers:
         return "looks like a row id"
     if source.is_blank(name):
-        return "empty"
+        return EMPTY
     if source.holds_lists(name):
         return LISTS
     if dtype == nw.Boolean:
         return _TRUE_OR_FALSE
     # The type settles it, which spares reading a million strings.
     if dtype in (nw.String, nw.Categorical, nw.Enum):
-        return "text"
+        return TEXT
     column = source.column(name)
     if not isinstance(column, Numbers):
-        return "text"
+        return TEXT
     if np.isnan(column.values).all():
-        return "empty"
+        return EMPTY
     return None if column.kind == "number" else f"{column.kind}s"
 
 
@@ -75,9 +78,10 @@ def scales_differ(sample: Any) -> bool:
     return bool(spreads.max() > _DROWNED_FEATURE * np.quantile(spreads, 0.25, method="lower"))
 
 
-def standardised(matrix: Any) -> Any:
+def standardised(features: Features) -> Features:
     """Each column at unit variance. Sparse columns are not centred, which would fill them."""
-    return StandardScaler(with_mean=not issparse(matrix)).fit_transform(matrix)
+    scaler = StandardScaler(with_mean=not issparse(features.values)).fit(features.values)
+    return replace(features, values=scaler.transform(features.values), rescale=scaler.transform)
 
 
 def refuse_gaps(matrix: Floats, names: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Any
 
 import narwhals as nw
@@ -17,7 +18,8 @@ class FrameSource:
     """A pandas or Polars table."""
 
     def __init__(self, data: Any) -> None:
-        self.data = data
+        # Sorting or dropping rows of the original in place must not change what a row means.
+        self.data = data = copy(data)
         self.index = row_labels(data)
         self.labels = list((nw.from_native(data) if self.index is None else data).columns)
         self.names = _unique_names(self.labels)

@@ -1,6 +1,7 @@
 """The user's data as the explorer needs it: features to fit, and columns to colour and search."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, TypedDict
@@ -8,9 +9,11 @@ from typing import Any, TypedDict
 import numpy as np
 
 from ...arrays import Ints
+from ...inputs.features import Features, read_features
 from ...inputs.messages import listed
 from .column import Column, Numbers, format_value, read_column
 from .features import (
+    EMPTY,
     LISTS,
     THE_LENS,
     reasons_to_leave_out,
@@ -111,8 +114,8 @@ class UserTable:
         """Those columns as a matrix, gaps included; sparse if the data is."""
         return self._source.block(list(names), rows)
 
-    def matrix(self, features: Any = None, standardise: bool = False) -> Any:
-        """The features as a matrix to fit, with every row of the data."""
+    def matrix(self, features: Any = None) -> Any:
+        """The features of every row, in their own units."""
         names = self.features if features is None else self.resolve(features)
         if not names:
             reasons = [f"{name}: {reason}" for name, reason in self.left_out.items()]
@@ -123,7 +126,15 @@ class UserTable:
         matrix = self.numbers(names)
         if isinstance(self._source, FrameSource):
             refuse_gaps(matrix, names)
-        return standardised(matrix) if standardise else matrix
+        return matrix
+
+    def to_fit(self, names: Sequence[str], standardise: bool) -> Features:
+        """These features as the estimator takes them, so that it reads new rows in the same way."""
+        features = replace(read_features(self.matrix(names)), index=self.index)
+        if isinstance(self._source, FrameSource):
+            label_of = dict(zip(self.columns, self._source.labels, strict=True))
+            features = replace(features, names=tuple(label_of[name] for name in names))
+        return standardised(features) if standardise else features
 
     @cached_property
     def suggests_standardising(self) -> bool:
@@ -173,10 +184,19 @@ class UserTable:
     def preview(self, rows: Any, limit: int = 10, width: int = 50) -> Preview:
         """The first `limit` of `rows` as text, in at most `width` columns, labels first."""
         rows = np.asarray(rows, np.intp)[:limit]
-        names = list(dict.fromkeys([*self._unfit, *self.columns[:width]]))[:width]
+        ordered = dict.fromkeys([*self._unfit, *self.columns[:width]])
+        names = [name for name in ordered if self._unfit.get(name) != EMPTY][:width]
         columns = [list(map(_cell_text, cells)) for cells in self._source.cells(names, rows)]
         cells = [list(row) for row in zip(*columns, strict=True)]
         return {"columns": names, "ids": self.row_ids(rows), "cells": cells}
+
+
+def table_of(data: Any, n_rows: int) -> UserTable | None:
+    """The table, if any, that goes with a graph of `n_rows` rows."""
+    table = data if data is None or isinstance(data, UserTable) else UserTable(data)
+    if table is not None and len(table) != n_rows:
+        raise ValueError(f"data has {len(table):,} rows, but the graph has {n_rows:,}.")
+    return table
 
 
 def row_ids(index: Any, rows: Ints) -> list[str]:

@@ -8,19 +8,19 @@ from typing import Any, Self
 import numpy as np
 from IPython.display import display
 
-from ..estimator import DensityMapper
-from ..graph import MapperGraph
-from ..imported import from_kmapper
-from ..inputs.table import is_table
-from .assets import asset
-from .live.code import python_code
-from .live.placing import Placing
-from .live.selecting import Selecting
-from .live.session import Session
-from .live.snapshot import DISPLAY, FIT, Snapshot
-from .live.still import Still
-from .page import to_html
-from .table import UserTable
+from ...estimator import DensityMapper
+from ...graph import MapperGraph
+from ...imported import from_kmapper
+from ...inputs.table import is_table
+from ..assets import asset
+from ..live.session import Session
+from ..live.snapshot import DISPLAY, FIT, Snapshot
+from ..page import to_html
+from ..table import UserTable, table_of
+from .code import python_code
+from .placing import Placing
+from .selecting import Selecting
+from .still import Still
 
 # Showing a widget waits this long for its first graph, so that it seldom appears empty.
 _DISPLAY_SECONDS = 0.5
@@ -47,18 +47,17 @@ class MapperWidget(Selecting, Placing):
         **options: Any,
     ) -> None:
         table = UserTable(data, features, lens)
+        is_distances = options.get("metric") == "precomputed"
         if standardise is None:
-            is_raw = options.get("metric", "euclidean") != "precomputed"
-            standardise = is_raw and is_table(data) and table.suggests_standardising
-        fitted = {"lens": lens, "features": table.features, "standardise": standardise}
+            standardise = not is_distances and is_table(data) and table.suggests_standardising
+        chosen = table.columns if is_distances and features is None else table.features
+        fitted = {"lens": lens, "features": chosen, "standardise": standardise}
         self._start(data, table, None, fitted | options)
 
     @classmethod
     def from_graph(cls, graph: MapperGraph, data: Any = None, **options: Any) -> Self:
         """Show a finished graph. `data` gives columns to colour by, search and compare."""
-        table = UserTable(np.arange(graph.n_rows)[:, None] if data is None else data)
-        if len(table) != graph.n_rows:
-            raise ValueError(f"data has {len(table):,} rows, but the graph has {graph.n_rows:,}.")
+        table = table_of(data, graph.n_rows) or UserTable(np.arange(graph.n_rows))
         widget = cls.__new__(cls)
         widget._start(data, table, graph, options)
         return widget
@@ -90,7 +89,7 @@ class MapperWidget(Selecting, Placing):
         self.observe(
             lambda change: self._session.change(change.name, change.new), [*controls.values]
         )
-        self.on_msg(lambda widget, message, buffers: self._picture.update(message["still"]))
+        self.on_msg(lambda widget, message, buffers: self._picture.update(**message))
         self._session.start()
 
     @property

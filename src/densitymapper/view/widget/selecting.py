@@ -7,10 +7,10 @@ from traitlets import Bunch, observe
 
 from ...arrays import Ints
 from ...graph import MapperGraph
+from ..live.session import Session
 from ..selection import Selection
 from ..table.contrast import Contrast, contrast
 from .controls import Computed, Controls
-from .session import Session
 
 
 class Selecting(Controls):

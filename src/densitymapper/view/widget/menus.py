@@ -13,11 +13,13 @@ from sklearn.neighbors import NearestNeighbors
 
 from ...graph import MapperGraph
 from ..colours import AGGREGATES
-from ..payload import COLOUR_LABELS, LAYOUTS, Json, built_in_colours
+from ..layout import LAYOUTS
+from ..payload import COLOUR_LABELS, Json, built_in_colours
 from ..table import UserTable
+from ..table.features import EMPTY, LISTS, TEXT
 
 LONGEST_MENU = 500
-_NOT_FOR_A_LENS = ("text", "empty")
+_NOT_FOR_A_LENS = (TEXT, EMPTY, LISTS)
 _MAIN_PARAMETERS = ("eps", "min_samples", "min_cluster_size", "n_clusters", "distance_threshold")
 
 
@@ -46,7 +48,7 @@ class Menus:
         self._table, self._imported, self._has_data = table, imported, has_data
         listed = set([*table.descriptive, *table.numeric][:LONGEST_MENU])
         columns = [name for name in table.columns if name in listed] if has_data else []
-        useful = [name for name in columns if table.left_out.get(name) != "empty"]
+        useful = [name for name in columns if table.left_out.get(name) != EMPTY]
         self._lens_columns = [x for x in columns if table.left_out.get(x) not in _NOT_FOR_A_LENS]
         self._clusterers: dict[str, Any] = {}
         self.of = {

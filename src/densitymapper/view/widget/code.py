@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...estimator import DensityMapper
+from ..live.fitter import Fit
+from ..live.snapshot import PARAMETERS
 from ..table import UserTable
-from .fitter import Fit
-from .snapshot import PARAMETERS
 
 
 def python_code(fit: Fit, data: Any, widget: Any) -> str:

@@ -11,11 +11,11 @@ from ...estimator import DensityMapper
 from ...graph import MapperGraph
 from ...settings import read_settings
 from ..colours import AGGREGATES, BUILT_IN
-from ..payload import LAYOUTS
+from ..layout import LAYOUTS
+from ..live.outbox import Outbox
+from ..live.snapshot import DISPLAY, FIT, PARAMETERS
 from ..table import UserTable
 from .menus import Menus
-from .outbox import Outbox
-from .snapshot import DISPLAY, FIT, PARAMETERS
 
 PANELS = ("selection", "settings", "display", "cover", "rows", "stability", "persistence", "share")
 OPTIONS = (*FIT, *DISPLAY, "min_node_size", "min_edge_weight", "height")
@@ -86,7 +86,9 @@ class Controls(AnyWidget):
 
     _pick: Any = t.Dict().tag(sync=True)
     _moved: Any = t.Dict().tag(sync=True)
+    _asked = t.CFloat().tag(sync=True)
 
+    _heard = _output("_heard")
     _menus = _output("_menus")
     _scene = _output("_scene")
     _plain = _output("_plain")
@@ -113,7 +115,7 @@ class Controls(AnyWidget):
         self._table, self._imported = table, imported
         self._menus_of = Menus(table, imported, has_data)
         self._outbox = Outbox(super().send_state)
-        self._outbox.values["_menus"] = self._menus_of.payload()
+        self._outbox.values.update(_menus=self._menus_of.payload(), _heard=0)
         super().__init__(**options)
 
     def send_state(self, key: Any = None) -> None:
@@ -122,8 +124,15 @@ class Controls(AnyWidget):
             keys = self.keys if key is None else [key] if isinstance(key, str) else key
             self._outbox.announce(keys)
 
+    def set_state(self, sync_data: dict[str, Any]) -> None:
+        try:
+            super().set_state(sync_data)
+        finally:
+            # The view says that it is waiting until its change is acknowledged.
+            self._outbox.post(_heard=self._asked)
+
     def _matrix(self) -> Any:
-        return self._table.matrix(self.features, self.standardise)
+        return self._table.to_fit(self.features, self.standardise).values
 
     @t.validate(*FIT, "color")
     def _check(self, proposal: Any) -> Any:

@@ -3,7 +3,7 @@
 JupyterLab saves no widget state unless told to. A live view hides the picture and refreshes it.
 """
 
-from base64 import b64encode
+from html import escape
 from uuid import uuid4
 
 from IPython.display import display, update_display
@@ -17,9 +17,10 @@ class Still:
     def display(self) -> None:
         display(self._bundle(), raw=True, display_id=self.name)  # type: ignore[no-untyped-call]
 
-    def update(self, svg: str) -> None:
-        source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-        self._image = f'<img alt="Mapper graph" style="max-width: 100%" src="{source}">'
+    def update(self, png: str, width: float) -> None:
+        """`png` is in base64."""
+        size = f'width="{round(width)}" style="max-width: 100%"'
+        self._image = f'<img alt="Mapper graph" {size} src="data:image/png;base64,{escape(png)}">'
         update_display(self._bundle(), raw=True, display_id=self.name)  # type: ignore[no-untyped-call]
 
     def _bundle(self) -> dict[str, str]:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..live.session import Session
 from ..payload import moved_key, moved_payload
 from .controls import Controls
-from .session import Session
 
 Positions = dict[str, tuple[float, float]]
 
