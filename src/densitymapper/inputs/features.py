@@ -15,7 +15,7 @@ from .messages import listed, require_finite
 from .table import columns_of, is_identifier, is_table, measurements, require_columns, row_labels
 
 # Squared distances between rows nearer than this round to zero.
-_SMALLEST = 1e-100
+_SMALLEST = 1e-140
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from scipy.sparse import issparse
 from ..arrays import Ints
 
 _SHOWN = 5
-_LARGEST = np.float64(1e100)  # sums of squares stay finite
+_LARGEST = np.float64(1e140)  # sums of squares stay finite
 
 
 def listed(items: Sequence[Any] | Ints) -> str:

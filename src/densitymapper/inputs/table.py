@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import narwhals as nw
 import numpy as np
@@ -63,14 +63,19 @@ def take_columns(table: Any, names: Sequence[Any]) -> Any:
     return table.take([position[name] for name in names], axis=1).copy()
 
 
-def _dtype(column: Any) -> nw.dtypes.DType:
-    series: nw.Series[Any] = nw.from_native(column, series_only=True)
-    return series.dtype
+def _storage(column: Any) -> Literal["integer", "category", "other"]:
+    # Asking narwhals about each of 20,000 plain columns would take seconds.
+    if isinstance(dtype := getattr(column, "dtype", None), np.dtype):
+        return "integer" if dtype.kind in "iu" else "other"
+    dtype = nw.from_native(column, series_only=True).dtype
+    if dtype in (nw.Categorical, nw.Enum):
+        return "category"
+    return "integer" if dtype.is_integer() else "other"
 
 
 def measurements(column: Any) -> Floats | None:
     """A column as floats; None for text, dates and categories, even numbered ones."""
-    if _dtype(column) in (nw.Categorical, nw.Enum):
+    if _storage(column) == "category":
         return None
     try:
         values, kind = as_numbers(column)
@@ -88,7 +93,7 @@ def is_identifier(name: Any, column: Any) -> bool:
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", str(name)) or [""]
     first, last = words[0].lower(), words[-1].lower()
     is_named = bool({first, last} & _ID_WORDS or _ID_NAMES.fullmatch(str(name).strip()))
-    if not (is_named or last in _SERIAL_WORDS or _dtype(column).is_integer()):
+    if not (is_named or last in _SERIAL_WORDS or _storage(column) == "integer"):
         return False
     if (values := measurements(column)) is None:
         return False

@@ -47,6 +47,8 @@ def embedding(values: Any, metric: Metric) -> tuple[Embedding, Metric]:
         return partial(_affine, values[0].astype(np.float64), _whitening(values)), "euclidean"
     if metric in _BOOLEAN:
         return _indicators, metric
+    if issparse(values) and metric in _EUCLIDEAN:
+        return partial(_minus_row, _filled_column_means(values)), "euclidean"
     return _unchanged, "euclidean" if metric in _EUCLIDEAN else metric
 
 
@@ -60,6 +62,19 @@ def _check_angles(values: Floats) -> None:
 
 def _unchanged(values: Any) -> Any:
     return values
+
+
+def _filled_column_means(values: csr_array) -> csr_array:
+    """Sparse distances come from dot products, which an offset such as a timestamp's would drown.
+
+    Only a column that is mostly filled can have one, and centring those keeps the matrix sparse.
+    """
+    is_filled = np.bincount(values.indices, minlength=values.shape[1]) > values.shape[0] / 2
+    return csr_array(np.where(is_filled, values.mean(axis=0), 0)[None])
+
+
+def _minus_row(row: csr_array, values: csr_array) -> csr_array:
+    return values - csr_array(np.ones((values.shape[0], 1))) @ row
 
 
 def _indicators(values: Floats) -> Any:
@@ -132,11 +147,11 @@ def squared_distances(values: Any, rows: Ints, metric: Metric) -> Callable[[Any]
     def measure(queries: Any) -> Floats:
         pair = (queries != 0, targets != 0) if metric in _BOOLEAN else (queries, targets)
         distances = pairwise_distances(*pair, metric=metric)
+        # Equal rows are at distance 0, though some formulas give them 0/0, and Russell-Rao more.
+        if metric == "russellrao" or np.isnan(distances).any():
+            distances[pairwise_distances(queries, targets, metric="manhattan") == 0] = 0
         if not np.isfinite(distances).all():
-            raise ValueError(
-                f"metric={metric!r} is undefined between some rows of X, as many metrics are for "
-                "rows of zeros. Drop those rows, or choose another metric."
-            )
+            raise ValueError(f"metric={metric!r} is undefined for some rows of X. Choose another.")
         squares: Floats = np.square(distances, dtype=np.float64, order="C")
         return squares
 
