@@ -42,13 +42,17 @@ def read_nodes(members: Mapping[str, Sequence[int]], n_rows: int) -> Nodes:
 
 def connect(nodes: Nodes, pipeline: Pipeline) -> Edges:
     cubes = [_cubes(node) for node in nodes.ids]
-    width = max(map(len, cubes), default=1)
-    padded = np.array([each + each[:1] * (width - len(each)) for each in cubes], int)
+    counts, flat = np.array([len(each) for each in cubes], int), np.fromiter(chain(*cubes), int)
+    starts = offsets(counts)
 
     def adjacent(ends: Ints, shape: tuple[int, ...]) -> Bools:
-        first, second = padded.reshape(-1, width)[ends.T]
-        first, second = np.broadcast_arrays(first[:, :, None], second[:, None, :])
-        return np.asarray(are_adjacent(first, second, shape).any(axis=(1, 2)))
+        """Whether any cube of one end is next to any cube of the other."""
+        n_pairs = counts[ends].prod(axis=1)
+        edge = np.repeat(np.arange(len(ends)), n_pairs)
+        first, second = ends[edge].T
+        i, j = np.divmod(np.arange(len(edge)) - offsets(n_pairs)[edge], counts[second])
+        is_next = are_adjacent(flat[starts[first] + i], flat[starts[second] + j], shape)
+        return np.bincount(edge[is_next], minlength=len(ends)) > 0
 
     return pipeline.edges(nodes, adjacent)
 

@@ -105,7 +105,8 @@ def test_an_unseeded_clusterer_gives_the_same_graph_on_every_run():
 @pytest.mark.parametrize("clusterer", [DBSCAN(0.2), KMeans(2)])
 def test_sparse_rows_reach_the_clusterer(clusterer):
     expected = outline(fit(X, LENS, clusterer=clusterer))
-    assert outline(fit(csr_array(X), LENS, clusterer=clusterer)) == expected
+    rows = csr_array((X.ravel(), np.indices(X.shape).reshape(2, -1)))  # with 64-bit indices
+    assert outline(fit(rows, LENS, clusterer=clusterer)) == expected
 
 
 def test_distances_reach_the_clusterer():

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from sklearn.cluster import DBSCAN, KMeans
+from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
 from sklearn.manifold import MDS
@@ -13,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
+from densitymapper.inputs.features import Features
 from tests.inputs.samples import fit, ring
 
 X, NEW = ring(600), ring(150, seed=1)
@@ -66,6 +68,14 @@ def test_rows_far_from_the_data_fall_in_no_node(clusterer):
     assert mapper.locate([[0, 0], [0, 5], [1e6, 0], X[0]], lens=[0, 0, 1e6, 40]).nnz == 0
 
 
+def test_in_many_dimensions_new_digits_are_placed_and_most_noise_is_not():
+    digits = np.random.default_rng(0).permutation(load_digits().data)
+    mapper = fit(digits[:1500], n_cubes=15)
+    assert np.mean(mapper.locate(digits[1500:]).sum(axis=1) > 0) > 0.95
+    noise = np.random.default_rng(0).uniform(0, 16, (300, 64))
+    assert np.mean(mapper.locate(noise).sum(axis=1) > 0) < 0.25
+
+
 @both_kinds
 def test_a_row_gets_the_same_answer_alone(clusterer):
     mapper = fit(X, clusterer=clusterer, widening="sigmoid", spacing="quantile")
@@ -97,6 +107,13 @@ def test_a_transformer_that_works_in_place_changes_no_rows():
         return fit(X + 5, make_pipeline(StandardScaler(copy=copy), PCA(1))).locate(NEW + 5)
 
     assert same(located(copy=False), located(copy=True))
+
+
+@pytest.mark.parametrize("lens", [None, PCA(1)])
+def test_new_rows_are_rescaled_as_the_fitted_features_were(lens):
+    rescale = StandardScaler().fit(X).transform
+    mapper = fit(Features(rescale(X), ("x", "y"), rescale=rescale), lens)
+    assert same(mapper.locate(NEW_TABLE), fit(rescale(X), lens).locate(rescale(NEW)))
 
 
 def test_an_empty_graph_holds_no_new_row():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array, csr_matrix, issparse
 from sklearn.utils import check_array
 
 from ..arrays import Floats
@@ -103,7 +103,8 @@ def _read_matrix(X: Any, names: Sequence[Any] | None = None) -> Any:
             f"column (reshape(-1, 1) makes one of a vector); got {type(X).__name__}. {cause}."
         ) from None
     if issparse(values):
-        values = csr_array(values)
+        # csr_matrix narrows the indices to 32 bits, which scikit-learn's clusterers insist on.
+        values = csr_array(csr_matrix((values.data, values.indices, values.indptr), values.shape))
         values.sum_duplicates()
     if 0 < require_finite("X", values, names) < _SMALLEST:
         raise ValueError(f"X is too small to measure: no value reaches {_SMALLEST:g}. Scale it up.")

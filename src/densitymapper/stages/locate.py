@@ -8,7 +8,8 @@ from .neighbours import Neighbours
 from .nodes import Nodes
 from .sets import Sets
 
-_NEAR = 2  # times the fitted row's ρ; a row further from it is not part of its cluster
+_NEAR = (1.25, 2)  # the bounds of `_nearness`
+_SAMPLE = 2000
 _SAME = 1e-5
 
 
@@ -20,9 +21,9 @@ def locate(
     node_of_slot = np.full(len(row_of_slot), -1)
     radii, fitted_rows = neighbours.radii, neighbours.space.rows
     is_fitted = distances[:, 0] <= _SAME * radii[positions[:, 0]]
-    waiting = np.arange(len(row_of_slot))
+    waiting, near = np.arange(len(row_of_slot)), _nearness(neighbours)
     for nearest, distance in zip(positions.T, distances.T, strict=True):
-        is_near = distance[row_of_slot[waiting]] <= _NEAR * radii[nearest[row_of_slot[waiting]]]
+        is_near = distance[row_of_slot[waiting]] <= near * radii[nearest[row_of_slot[waiting]]]
         asking = waiting[is_near]
         theirs = nodes.of_rows[fitted_rows[nearest[row_of_slot[asking]]]]
         slots = np.repeat(asking, np.diff(theirs.indptr))
@@ -35,3 +36,15 @@ def locate(
         (np.ones(found.sum(), bool), node_of_slot[found], offsets(found.astype(int))[sets.starts]),
         (len(positions), len(nodes.ids)),
     )
+
+
+def _nearness(neighbours: Neighbours) -> float:
+    """A new row further than this many ρ from a fitted row is not part of its cluster.
+
+    It may lie as far beyond ρ as ρ lies beyond the nearest neighbour, where the data is about k
+    times thinner. In many dimensions that is not far: there, even noise is within 2ρ.
+    """
+    sample = neighbours.distances[:: 1 + len(neighbours.distances) // _SAMPLE]
+    sample = sample[sample[:, -1] > 0]
+    share = np.median(sample[:, 1] / sample[:, -1]) if len(sample) else 0
+    return float(1 / np.clip(share, 1 / _NEAR[1], 1 / _NEAR[0]))
