@@ -154,6 +154,7 @@ export interface Menus {
   layouts: string[];
   aggregates?: string[];
   resolutions?: string[];
+  findsIdsOnly?: boolean;
   fit?: {
     lenses: string[];
     lensColumns: string[];
@@ -191,7 +192,8 @@ export interface State {
   min_edge_weight: number;
   compare: boolean;
   panel: string | null;
-  height: number;
+  /** Null leaves it to the page. */
+  height: number | null;
   resolution: number;
 
   _menus: Menus;

@@ -38,8 +38,9 @@ export function stage(store: Store): { element: HTMLElement; panes: Pane[] } {
   when(store, ["_plain"], () => store.get("_plain"), panes[1].element);
   const element = html("div", { class: "dm-stage" });
   element.append(toolbar(store, element, hand, panes), ...panes.map((pane) => pane.element), hint);
-  store.watch(["height"], () =>
-    element.style.setProperty("--dm-height", `${store.get("height")}px`),
-  );
+  store.watch(["height"], () => {
+    const height = store.get("height");
+    element.style.setProperty("--dm-height", height ? `${height}px` : null);
+  });
   return { element, panes };
 }

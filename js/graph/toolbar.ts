@@ -50,7 +50,7 @@ export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pan
   );
   take("click");
 
-  const name = "Find a row or label";
+  const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find a row or label";
   const search = html("input", { type: "search", placeholder: name, "aria-label": name });
   let sought = "";
   const find = () => {

@@ -36,7 +36,8 @@ export function bottomAxis({ name, kind }: Axis, domain: Point, box: Box): SVGGE
   const marks = ticks(domain, kind, Math.max(3, (box.right - box.left) / 100)).map(([at, text]) => {
     const x = place(at);
     const line = gridLine(x, box.top, x, box.bottom);
-    return svg("g", {}, line, x > 3 * text.length && label(x, box.bottom + 13, text, "middle"));
+    const fits = x > 3 * text.length && x < box.right - 3 * text.length;
+    return svg("g", {}, line, fits && label(x, box.bottom + 13, text, "middle"));
   });
   const title = label((box.left + box.right) / 2, box.bottom + 28, clipped(name, 60), "middle", 1);
   return svg("g", { class: "dm-axis" }, ...marks, title);

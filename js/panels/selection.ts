@@ -54,7 +54,7 @@ export function selectionPanel(store: Store, actions: HTMLElement[]): HTMLElemen
     const nodes = counted(selection.main.shares.filter(Boolean).length, "node");
     const size = html("strong", {}, counted(selection.count, "row"));
     const lost = store.get("_pick").unassigned && !selection.main.nodes.length;
-    const where = lost ? scene.whyUnassigned : `They appear in ${nodes}.`;
+    const where = lost ? scene.whyUnassigned : `In ${nodes}.`;
     replace(heading, [size, note(`${share}. ${where}`), clear, ...actions]);
     if (!summary) return;
     const { contrast, preview } = summary;

@@ -15,13 +15,13 @@ export function status(store: Store): HTMLElement {
   selected.className = "dm-selected";
   store.watch(["_scene", "_selection"], () => {
     const [scene, rows] = [store.get("_scene"), store.get("_selection")?.count];
-    element.hidden = !scene;
+    unassigned.hidden = !scene;
+    selected.hidden = !rows;
     if (!scene) return;
     shape.textContent = `${shapeOf(scene)} · `;
     unassigned.textContent = `${count(scene.unassigned)} unassigned`;
     unassigned.title = scene.unassigned ? `${scene.whyUnassigned} Click to select them.` : "";
     unassigned.disabled = !scene.unassigned;
-    selected.hidden = !rows;
     selected.textContent = `${counted(rows ?? 0, "row")} selected`;
   });
   replace(element, [shape, unassigned, selected]);

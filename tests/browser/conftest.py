@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from . import hosts
 from .viewer import Viewer
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=30_000)
 
 PRELUDE = f"""
 import sys

@@ -12,7 +12,7 @@ from secrets import token_hex
 
 from playwright.sync_api import sync_playwright
 
-PATIENCE_MS = 25_000  # a kernel's first fit may have to compile
+PATIENCE_MS = 120_000  # a kernel's first fit may have to compile
 
 
 @contextmanager

@@ -1,6 +1,10 @@
 """Selecting, searching and changing settings, in JupyterLab."""
 
+from xml.etree import ElementTree
+
 from playwright.sync_api import expect
+
+from .viewer import Viewer
 
 
 def check_selects(view, lab, nodes):
@@ -148,3 +152,13 @@ def test_every_clusterer_and_lens_on_offer_works(show, lab):
             view.menu(name).select_option(option)
             assert lab.value("w.error and repr(w.error)") is None, option
             view.expect_nodes(lab.value("w.graph.n_nodes"))
+
+
+def test_the_view_saves_a_picture_of_both_graphs(show, lab):
+    view = show("compare=True, panel='share'")
+    Viewer(view.page, side="plain").painted()
+    picture = ElementTree.fromstring(view.download("Save SVG"))
+    drawn = [len(g.findall(".//{*}circle")) for g in picture.findall(".//{*}g[@class='graph']")]
+    assert drawn == lab.value("w.graph.n_nodes, w.plain_graph.n_nodes")
+    assert "mean β" in picture.itertext()
+    assert view.download("Save PNG").startswith(b"\x89PNG")

@@ -20,7 +20,12 @@ def _():
     rings = dm.datasets.rings()
     ui = mo.ui.anywidget(dm.MapperWidget(rings.X, lens=rings.lens, n_cubes=10))
     ui
-    return mo, ui
+    return dm, mo, rings, ui
+
+@app.cell
+def _(dm, rings):
+    dm.MapperWidget(rings.X, n_cubes=7)
+    return
 
 @app.cell
 def _(mo, ui):
@@ -60,6 +65,7 @@ def test_the_quickstart_in_jupyterlab_and_reopened_without_its_kernel(jupyter, p
     jupyter.open(page, QUICKSTART.name)
     still.scroll_into_view_if_needed()
     assert still.evaluate("image => image.naturalWidth") > 500
+    expect(page.get_by_text("Error displaying widget")).to_be_hidden()
 
 
 def test_notebook_7_through_a_reload_and_a_restart(jupyter, page):
@@ -98,3 +104,5 @@ def test_marimo_reruns_the_cells_that_read_it(page, tmp_path):
         view.click(view.nodes()[7])
         rows = view.status.locator(".dm-selected:visible").inner_text().split()[0]
         expect(page.get_by_text(f"at 23 and {rows} rows")).to_be_visible()
+        expect(view.root.get_by_role("progressbar")).to_be_hidden()
+        expect(Viewer(page, 1).painted().slider("Intervals")).to_have_value("7")

@@ -156,3 +156,50 @@ def test_it_follows_the_theme_and_fits_half_a_screen(show, lab):
         assert all(0 < x < width for x, _ in view.places())
     finally:
         view.page.set_viewport_size(size)
+
+
+def test_a_table_as_people_have_it_lists_its_features(show, lab):
+    lab.run(
+        "from sklearn.datasets import load_breast_cancer\n"
+        "cancer = load_breast_cancer(as_frame=True)\n"
+        "tumours = cancer.data.assign(id=np.arange(569) * 7919 % 10007, blank=np.nan,"
+        " diagnosis=cancer.target_names[cancer.target])"
+    )
+    view = show("color='diagnosis', panel='settings'", "dm.MapperWidget(tumours, {})")
+    expect(view.button("auto")).to_have_attribute("aria-pressed", "true")
+    expect(view.root).to_contain_text("Distances use 30 of 30 numeric columns.")
+    expect(view.root).to_contain_text("id (looks like a row id), blank (empty), diagnosis (text)")
+    expect(view.root.get_by_label("Standardise")).to_be_checked()
+    expect(view.root.locator(".dm-legends")).to_contain_text("malignant")
+
+
+def test_a_keplermapper_graph_is_drawn_and_selectable(show, lab):
+    lab.run(
+        "import kmapper as km\nX = table[['x', 'y']].to_numpy()\n"
+        "theirs = km.KeplerMapper().map(X[:, :1], X, DBSCAN(0.3), km.Cover(8, 0.3))"
+    )
+    view = show("lens=X[:, 0]", "dm.MapperWidget.from_kmapper(theirs, table, {})")
+    nodes = lab.value("list(theirs['nodes'].values())")
+    view.expect_nodes(len(nodes))
+    expect(view.slider("Intervals")).to_have_count(0)
+    view.click(view.nodes()[4])
+    assert lab.value("w.selected_rows") == nodes[4]
+
+
+def test_thousands_of_nodes_are_drawn_and_can_be_clicked(show, lab):
+    lab.run("lines = np.mgrid[:800, :60].reshape(2, -1).T * [1, 100]")
+    view = show("n_cubes=50, height=700", "dm.MapperWidget(lines, lens=lines[:, 0], {})")
+    view.expect_nodes(3000)
+    view.click(view.nodes()[1510])
+    assert lab.value("w.selected_rows") == lab.value("w.graph.rows(1510)")
+
+
+def test_the_ipycytoscape_output_draws(lab):
+    lab.run_cell(
+        "graph = dm.DensityMapper(10).fit(table[['x', 'y']], lens='x').graph_\n"
+        "graph.to_ipycytoscape()"
+    )
+    lab.page.wait_for_function(
+        "count => document.querySelector('.custom-widget')?._cyreg?.cy.elements().length === count",
+        arg=lab.value("graph.n_nodes + graph.n_edges"),
+    )

@@ -19,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
 from densitymapper import pipeline
+from densitymapper.view.live import presenter
 from densitymapper.view.widget.controls import PANELS
 
 from .samples import Broken, Gated, members, survey
@@ -107,6 +108,16 @@ def test_a_failure_keeps_the_last_graph_and_says_so(widget, table):
     assert sent(w)["_error"] is None
     with pytest.raises(RuntimeError, match="out of"):
         _ = widget(table, clusterer=Broken()).graph
+
+
+def test_a_graph_too_large_to_draw_says_so_and_is_still_in_python(widget, table, monkeypatch):
+    monkeypatch.setattr(presenter, "MOST_ELEMENTS", 60)
+    w = widget(table, lens="x", n_cubes=5)
+    small = sent(w)["_scene"]
+    w.n_cubes = 30
+    assert "too many to draw" in sent(w)["_error"]
+    assert sent(w)["_scene"] == small
+    assert members(w.graph) == members(fitted(table, n_cubes=30))
 
 
 @pytest.mark.parametrize(

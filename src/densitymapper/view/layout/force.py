@@ -7,13 +7,12 @@ from scipy.sparse import csr_array
 
 from ...arrays import Floats, offsets
 from ...graph import MapperGraph
-from .guide import depths, ranked_components
+from .guide import ASPECT, depths, ranked_components
 from .overlap import spread
 from .stress import minimise_stress
 
 _ROOM = 0.6
 _MARGIN = 1.5
-_ASPECT = 2.5  # of a notebook's output area
 
 
 def force_layout(graph: MapperGraph) -> Floats:
@@ -58,7 +57,7 @@ def _packed(parts: list[Floats]) -> Floats:
     parts = [part - part.min(axis=0) for part in parts]
     boxes = np.array([part.max(axis=0) for part in parts]) + _MARGIN
     widest, tallest = boxes.max(axis=0)
-    height = max(tallest, widest / _ASPECT, np.sqrt(1.3 * boxes.prod(axis=1).sum() / _ASPECT))
+    height = max(tallest, widest / ASPECT, np.sqrt(1.3 * boxes.prod(axis=1).sum() / ASPECT))
     x = y = wall = 0.0
     for part, (across, down) in zip(parts, boxes, strict=True):
         if y + down > height:

@@ -13,6 +13,7 @@ from ...arrays import Floats, Ints
 from ...graph import MapperGraph
 from ...topology.betti import components
 
+ASPECT = 2.5  # width over height of a notebook's picture
 _ROWS_FOR_AXIS = 512
 _ROWS_OF_A_NODE = 8
 _POWER_ROUNDS = 12

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
-from .guide import depths, ranked_components
+from .guide import ASPECT, depths, ranked_components
 from .lanes import lane_heights
 from .order import order_layers
 from .overlap import spread, spread_heights
@@ -25,7 +25,8 @@ def lens_layout(graph: MapperGraph) -> Floats:
     span = np.where(span > 0, span, 1)
     unit = (means - low) / span
     if means.shape[1] == 2:
-        return np.asarray(low + span * spread(unit, min(0.05, 0.45 / np.sqrt(graph.n_nodes))))
+        room = min(0.08, 0.7 / np.sqrt(graph.n_nodes))
+        return np.asarray(low + span * spread(unit * [ASPECT, 1], room) / [ASPECT, 1])
     return np.column_stack([means, _heights(graph, unit[:, 0])])
 
 

@@ -12,6 +12,7 @@ from ...arrays import Floats, Ints
 
 _PIVOTS = 96
 _ROUNDS = 60
+_POWER_ROUNDS = 8
 
 
 def minimise_stress(links: csr_array) -> Floats:
@@ -35,9 +36,12 @@ def _classical_scaling(hops: Ints) -> Floats:
     squares = np.square(hops, dtype=float)
     squares -= squares.mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
-    values, vectors = np.linalg.eigh(squares @ squares.T)
-    scale = np.maximum(values[-2:], 1e-6 * values[-1]) ** 0.25
-    return np.ascontiguousarray(squares.T @ vectors[:, -2:] / scale)
+    # Two rough axes are enough to start from, and a full decomposition stalls on busy cores.
+    axes = np.random.default_rng(0).normal(size=(len(squares), 2))
+    for _ in range(_POWER_ROUNDS):
+        axes, growth = np.linalg.qr(squares @ (squares.T @ axes))
+    values = abs(growth.diagonal())
+    return np.ascontiguousarray(squares.T @ axes / np.maximum(values, 1e-6 * values[0]) ** 0.25)
 
 
 def _pivot_weights(hops: Ints) -> Floats:

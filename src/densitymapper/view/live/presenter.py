@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ...graph import MapperGraph
 from ...inputs.features import Features
 from .. import payload
 from ..colours import colour_by
@@ -14,6 +15,9 @@ from ..table.features import standardised
 from . import panels
 from .fitter import SEARCH, Fit, Versioned
 from .snapshot import Memo, Snapshot
+
+# Beyond this many nodes and edges, drawing would hold up the whole notebook for seconds.
+MOST_ELEMENTS = 40_000
 
 
 class Presenter:
@@ -40,6 +44,8 @@ class Presenter:
 
     def _scenes(self, fit: Fit, controls: Snapshot) -> Json:
         sides = [each for each in (fit.main, fit.plain) if each]
+        for each in sides:
+            _refuse_too_large(each.graph)
         color, aggregate = controls["color"], controls["aggregate"]
         colourings = [colour_by(each.graph, color, self._table, aggregate) for each in sides]
         graphs = [each.graph for each in sides]
@@ -84,6 +90,14 @@ class Presenter:
             return None
         n_rows = len(self._table)
         return np.flatnonzero(selection.mask(n_rows)[panels.scatter_rows(n_rows)]).tolist()
+
+
+def _refuse_too_large(graph: MapperGraph) -> None:
+    if graph.n_nodes + graph.n_edges > MOST_ELEMENTS:
+        raise ValueError(
+            f"{graph.n_nodes:,} nodes and {graph.n_edges:,} edges are too many to draw here: the "
+            f"limit is {MOST_ELEMENTS:,} together. Use fewer intervals, or to_matplotlib()."
+        )
 
 
 def _lit(fit: Fit, selection: Selection | None) -> Json | None:

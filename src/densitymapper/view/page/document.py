@@ -32,6 +32,7 @@ _PAGE = """<!doctype html>
 body {{ max-width: 1400px; margin: 0 auto; padding: 16px 20px; font: 12px system-ui, sans-serif;
   background: #fff; color: #1d2430 }}
 @media (prefers-color-scheme: dark) {{ body {{ background: #121418; color: #e6e9ee }} }}
+main {{ --dm-height: clamp(400px, 100vh - 380px, 900px) }}
 h1 {{ margin: 0 0 12px; font-size: 18px; font-weight: 600 }}
 details {{ margin-top: 10px; opacity: 0.7 }}
 </style>
@@ -62,7 +63,7 @@ def to_html(
     min_edge_weight: float = 0,
     resolutions: Iterable[Any] = (),
     mapper: DensityMapper | None = None,
-    height: int = 480,
+    height: int | None = None,
 ) -> Path:
     """Write the page, which holds row ids and node aggregates, and return its path.
 
@@ -94,6 +95,7 @@ def to_html(
             "share",
             *["persistence"] * (len(graph.lens.names) == 1),
         ],
+        "findsIdsOnly": not embedded,
         "colours": list(colours),
         "layouts": list(LAYOUTS),
         "resolutions": list(graphs) if len(graphs) > 1 else None,
@@ -104,7 +106,7 @@ def to_html(
             "graph_layout": checked_layout(layout),
             "min_node_size": int(min_node_size),
             "min_edge_weight": float(min_edge_weight),
-            "height": int(height),
+            "height": height and int(height),
             "resolution": shown,
             "_menus": menus,
             "_moved": {payload.moved_key(shown, layout): moved} if moved else {},

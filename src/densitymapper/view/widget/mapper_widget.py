@@ -131,7 +131,7 @@ class MapperWidget(Selecting, Placing):
         }
 
     def to_matplotlib(self, **options: Any) -> Any:
-        """A Matplotlib figure of the graph as it is shown."""
+        """A Matplotlib figure with the colours, layout and positions shown."""
         return self.graph.to_matplotlib(**self._looks() | options)
 
     def to_html(

@@ -1,8 +1,8 @@
 """The part of the widget that selects rows, from Python and from the view."""
 
-from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 from traitlets import Bunch, observe
 
 from ...arrays import Ints
@@ -35,8 +35,8 @@ class Selecting(Controls):
         for name, new in state().items():
             self.notify_change(Bunch(name=name, old=old[name], new=new, owner=self, type="change"))
 
-    def _set_nodes(self, nodes: Iterable[int | str] | int | str | None) -> None:
-        nodes = [] if nodes is None else [nodes] if isinstance(nodes, str | int) else list(nodes)
+    def _set_nodes(self, nodes: Any) -> None:
+        nodes = [] if nodes is None else [nodes] if np.isscalar(nodes) else list(nodes)
         self._select(Selection.of_parts(self._session.fit().main.graph, nodes) if nodes else None)
 
     def _set_rows(self, rows: Any) -> None:

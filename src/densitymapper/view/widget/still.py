@@ -8,6 +8,13 @@ from uuid import uuid4
 
 from IPython.display import display, update_display
 
+# The output before the picture is JupyterLab's complaint that the widget is gone.
+_PICTURE = """<style>
+.jp-OutputArea-child:has(+ * .{name}):not(:has(.dm-viewer)) {{ display: none }}
+</style>
+<img alt="Mapper graph" width="{width}" style="max-width: 100%" src="data:image/png;base64,{png}">
+<br><small>A saved picture. Run the cell to explore the graph.</small>"""
+
 
 class Still:
     def __init__(self) -> None:
@@ -19,8 +26,7 @@ class Still:
 
     def update(self, png: str, width: float) -> None:
         """`png` is in base64."""
-        size = f'width="{round(width)}" style="max-width: 100%"'
-        self._image = f'<img alt="Mapper graph" {size} src="data:image/png;base64,{escape(png)}">'
+        self._image = _PICTURE.format(name=self.name, width=round(width), png=escape(png))
         update_display(self._bundle(), raw=True, display_id=self.name)  # type: ignore[no-untyped-call]
 
     def _bundle(self) -> dict[str, str]:
