@@ -162,7 +162,6 @@ export interface Menus {
     metrics: string[];
     clusterers: string[];
     features: string[];
-    featureCount: number;
     leftOut: [name: string, reason: string][];
   };
 }
@@ -182,7 +181,8 @@ export interface State {
   nerve: string;
   lens: string[];
   clusterer: { name: string; params: Record<string, number> };
-  features: string[] | null;
+  /** Their number, if they are not columns of the table or are too many to list. */
+  features: string[] | number;
   standardise: boolean;
 
   color: string;

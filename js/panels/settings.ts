@@ -58,13 +58,17 @@ function featureList(store: Store): HTMLElement[] {
   );
   const total = note("");
   store.watch(["features", "_menus"], () => {
-    const used = new Set(store.get("features"));
+    const features = store.get("features");
+    const used = new Set(typeof features === "number" ? [] : features);
     boxes.forEach(({ input }, i) => {
       input.checked = used.has(names[i]);
     });
-    total.textContent = names.length
-      ? `Distances use ${count(used.size)} of ${counted(names.length, "numeric column")}.`
-      : `Distances use ${counted(offer(store).featureCount, "column")}.`;
+    if (typeof features === "number") {
+      total.textContent = `Distances use a matrix of ${counted(features, "column")}.`;
+    } else {
+      const offered = counted(Math.max(names.length, used.size), "numeric column");
+      total.textContent = `Distances use ${count(used.size)} of ${offered}.`;
+    }
   });
   const others = leftOut.map(([name, reason]) => `${name} (${reason})`).join(", ");
   return [

@@ -169,6 +169,7 @@ _XY = _TABLE[["x", "y"]].to_numpy()
 CASES = {
     "dates": (_TABLE, "day"),
     "durations": (_TABLE, _TABLE.day - _TABLE.day.min()),
+    "true or false": (_TABLE.assign(up=_TABLE.y > 0), "up"),
     "two columns": (_TABLE, ["x", "day"]),
     "function": (_TABLE, lambda table: table.x**2),
     "transformer": (_TABLE, PCA(2)),
@@ -213,6 +214,27 @@ def test_later_changes_to_the_table_do_not_change_what_is_selected(widget, table
     table["part"] = "ring"
     w.find("line")
     pd.testing.assert_frame_equal(w.selection, before[before.part == "line"])
+
+
+def test_a_column_called_beta_is_not_taken_for_the_density(widget, table, tmp_path):
+    w = widget(table.assign(beta=7.0), lens="x", features=["x", "y"], n_cubes=5)
+    assert sent(w)["_scene"]["colouring"]["title"] == "mean β"
+    assert "mean beta" not in w.to_html(tmp_path / "page.html").read_text("utf-8")
+    w.set_state({"color": "beta"})
+    assert set(sent(w)["_scene"]["colouring"]["values"]) == {7.0}
+
+
+def test_features_may_be_a_matrix_beside_the_table(widget, table):
+    notes = table[["part", "x"]].assign(embedding=list(_XY))
+    with pytest.raises(ValueError, match="embedding: lists; stack them"):
+        widget(notes, lens="x")
+    with pytest.raises(ValueError, match="features has 599 rows"):
+        widget(notes, lens="x", features=_XY[1:])
+    w = widget(notes, lens="x", features=np.stack(notes["embedding"]), n_cubes=10)
+    assert members(w.graph) == members(fitted(table, n_cubes=10))
+    assert "features=w.features" in w.to_python()
+    for w.panel in PANELS:
+        assert sent(w)["_error"] is None
 
 
 def test_a_table_of_distances_keeps_every_column(widget):

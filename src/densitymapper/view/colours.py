@@ -26,7 +26,8 @@ CATEGORY_COLOURS = (
 OTHER_COLOUR = "#777777"
 MISSING_COLOUR = "#c4c4c4"
 
-BUILT_IN = ("beta", "lens", "size")
+# A column of the same name wins over these, so β has a second spelling.
+BUILT_IN = ("beta", "β", "lens", "size")
 AGGREGATES = ("mean", "median", "min", "max", "std", "shares")
 NODE_RADII = (4.0, 16.0)  # pixels
 EDGE_WIDTHS = (1.0, 6.0)
@@ -72,11 +73,11 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: UserTable | None 
     if table is not None and color in table:
         return table.column(color)
     if not isinstance(color, str):
-        return read_column(color, str(getattr(color, "name", None) or "colour"))
-    if color == "beta" and graph.beta is not None:
+        return given_column(color)
+    if color in ("beta", "β") and graph.beta is not None:
         return _beta(graph, graph.beta)
     # A graph imported without a density cover has no β, so the default falls to the lens.
-    if color in ("beta", "lens", *graph.lens.names):
+    if color in ("beta", "β", "lens", *graph.lens.names):
         at = graph.lens.names.index(color) if color in graph.lens.names else 0
         return Numbers(graph.lens.names[at], graph.lens.values[:, at], graph.lens.kinds[at])
     known = [*BUILT_IN, *(table.columns if table else ())]
@@ -85,6 +86,11 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: UserTable | None 
         f"Cannot colour by {color!r}.{hint} Pass 'beta', 'lens', 'size', a value for each row, or "
         f"the name of a column{'' if table else ' together with its table as data='}."
     )
+
+
+def given_column(values: Any) -> Column:
+    """Colours given as a value for each row."""
+    return read_column(values, str(getattr(values, "name", None) or "colour"))
 
 
 def _beta(graph: MapperGraph, beta: Floats) -> Numbers:

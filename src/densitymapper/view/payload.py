@@ -14,7 +14,6 @@ from .layout import LAYOUTS
 
 Json = dict[str, Any]
 
-COLOUR_LABELS = {"beta": "β", "lens": "lens", "size": "size"}
 _MOST_FEATURES = 300
 
 
@@ -109,7 +108,7 @@ def diagram_payload(graph: MapperGraph, version: int) -> Json | None:
 def built_in_colours(graph: MapperGraph | None) -> list[str]:
     """The colours that need no table. A graph that is still being fitted will have β."""
     has_beta = graph is None or graph.beta is not None
-    return [name for name in COLOUR_LABELS if has_beta or name != "beta"]
+    return [*["β"] * has_beta, "lens", "size"]
 
 
 def moved_key(version: int, layout: str) -> str:

@@ -33,7 +33,7 @@ _LEAST_LANES = 6
 def to_matplotlib(
     graph: MapperGraph,
     *,
-    color: Any = "beta",
+    color: Any = "β",
     data: Any = None,
     aggregate: str = "mean",
     layout: str = "lens",

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from ...arrays import read_only
 from ...estimator import DensityMapper
@@ -14,7 +15,6 @@ from ...inputs.features import Features
 from ...inputs.lens import Lens, read_lens
 from ...inputs.messages import require_finite
 from ..table import UserTable
-from ..table.column import Numbers
 from .snapshot import DATA, PARAMETERS, Memo, Snapshot
 
 _SEARCH_PARAMETERS = ("spacing", "n_neighbors", "metric")
@@ -35,9 +35,10 @@ class Versioned:
 class Fit:
     main: Versioned
     plain: Versioned | None = None
-    # An imported graph has neither.
+    # An imported graph has none of these.
     mapper: DensityMapper | None = None
     controls: Snapshot | None = None
+    features: Features | None = None
 
 
 class Fitter:
@@ -64,16 +65,16 @@ class Fitter:
         names = table.columns_named_by(lens) if isinstance(lens, str | int | list | tuple) else []
         if not names:
             return read_lens(lens, table.data)
-        columns = [table.column(name) for name in names]
-        numbers = [column for column in columns if isinstance(column, Numbers)]
-        if len(numbers) < len(columns):
+        try:
+            values = table.numbers(names)
+        except ValueError:
             raise ValueError(
                 f"lens must name columns of numbers or dates, but {lens!r} holds text. Convert it "
                 "first (pandas.to_datetime or pandas.to_numeric), or read it with parse_dates."
-            )
-        values = np.column_stack([column.values for column in numbers])
+            ) from None
+        values = np.array(values.toarray() if issparse(values) else values, float)
         require_finite("lens", values, names)
-        kinds: Any = tuple(column.kind for column in numbers)
+        kinds: Any = tuple(table.column(name).kind.replace("category", "number") for name in names)
         return Lens(read_only(values), tuple(names), kinds)
 
     def search(self, controls: Snapshot) -> None:
@@ -101,4 +102,4 @@ class Fitter:
         key = controls.key(*DATA, *PARAMETERS)
         mapper, graph = self._memo("main", key, main)
         twin = self._memo("plain", key, plain) if controls["compare"] else None
-        return Fit(graph, twin, mapper, controls)
+        return Fit(graph, twin, mapper, controls, self.inputs(controls)[0])

@@ -42,3 +42,10 @@ class Outbox:
         if names:
             self._send(names)
             sleep(_PAUSE_SECONDS)
+
+
+def told(error: Exception | None) -> str | None:
+    """An error as the viewer's banner shows it."""
+    if error is None:
+        return None
+    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"

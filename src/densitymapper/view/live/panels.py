@@ -54,10 +54,10 @@ def scatter_rows(n_rows: int) -> Ints:
 
 
 def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json:
-    """`features` holds the rows of `scatter_rows`."""
+    """`features` holds the rows of `scatter_rows`. With `names`, its columns are the axes."""
     rows = scatter_rows(graph.n_rows)
     lens, axes = graph.lens.values[rows], axes_payload(graph)
-    if len(names) == 2:
+    if names:
         points = features.toarray() if issparse(features) else features
         axes = [{"name": name, "kind": "number"} for name in names]
     elif len(axes) > 1:

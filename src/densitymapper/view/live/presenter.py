@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from ...graph import MapperGraph
-from ...inputs.features import Features
 from .. import payload
 from ..colours import colour_by
 from ..payload import Json
 from ..selection import Selection
 from ..table import UserTable
-from ..table.features import standardised
+from ..table.features import is_matrix
 from . import panels
 from .fitter import SEARCH, Fit, Versioned
 from .snapshot import Memo, Snapshot
@@ -78,11 +77,13 @@ class Presenter:
         return {}
 
     def _scatter(self, fit: Fit) -> Json:
-        table = self._table
-        names = fit.controls["features"] if fit.controls else table.features
-        features = table.numbers(names, panels.scatter_rows(len(table)))
-        if fit.controls and fit.controls["standardise"] and len(names) != 2:
-            features = standardised(Features(features)).values
+        table, rows = self._table, panels.scatter_rows(len(self._table))
+        chosen = fit.controls["features"] if fit.controls else table.features
+        # Two columns are drawn as they are, in their own units.
+        names = [] if is_matrix(chosen) or len(chosen) != 2 else chosen
+        features = (
+            fit.features.values[rows] if fit.features and not names else table.numbers(chosen, rows)
+        )
         return panels.scatter_payload(fit.main.graph, features, names)
 
     def _dots(self, selection: Selection | None) -> Any:

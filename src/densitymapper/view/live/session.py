@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from time import monotonic
 from typing import NamedTuple
 from warnings import warn
@@ -12,15 +11,14 @@ from ...progress import Listener, report_to
 from ..selection import Selection
 from ..table import UserTable
 from .fitter import SEARCH, Fit, Fitter, Versioned
-from .outbox import Outbox
+from .outbox import Outbox, told
 from .presenter import Presenter
-from .snapshot import DATA, FIT, PARAMETERS, Snapshot
-from .stability import map_stability
+from .snapshot import FIT, Snapshot
+from .stability import StabilityMap
 from .worker import Superseded, Worker
 
 # A fit this quick is finished even if overtaken, so that the graph follows a dragged slider.
 _QUICK_SECONDS = 0.3
-_SWEEP = tuple(name for name in (*DATA, *PARAMETERS) if name not in ("n_cubes", "perc_overlap"))
 
 
 class Outcome(NamedTuple):
@@ -33,16 +31,19 @@ class Session:
     """`controls` and `selection` are replaced whole, so threads read them without a lock."""
 
     def __init__(
-        self, table: UserTable, controls: Snapshot, outbox: Outbox, imported: MapperGraph | None
+        self,
+        table: UserTable,
+        controls: Snapshot,
+        outbox: Outbox,
+        imported: MapperGraph | None,
+        code_of: Callable[[Fit], str],
     ) -> None:
         self.controls, self._outbox = controls, outbox
         self.selection: Selection | None = None
         self.presenter, self._fitter = Presenter(table), Fitter(table)
-        self.code_of: Callable[[Fit], str] = str
-        self._fitting, self._drawing, self._sweeping = self._workers = tuple(
-            map(Worker, (self._fit, self._draw, self._sweep))
-        )
-        self._swept: tuple[int, ...] | None = None
+        self._code_of = code_of
+        self._fitting, self._drawing = Worker(self._fit), Worker(self._draw)
+        self._stability = StabilityMap(outbox)
         # A click may be on a graph that was replaced while the message travelled.
         self._recent: deque[Versioned] = deque(maxlen=6)
         self._outcome = Outcome()
@@ -91,7 +92,7 @@ class Session:
             worker.wait(seconds)
 
     def close(self) -> None:
-        for worker in (*self._workers, self._outbox.worker):
+        for worker in (self._fitting, self._drawing, self._stability.worker, self._outbox.worker):
             worker.close()
 
     def _fit(self) -> None:
@@ -131,39 +132,12 @@ class Session:
                 self._recent += [x for x in (fit.main, fit.plain) if x and x not in self._recent]
                 with report_to(lambda stage, fraction: None):
                     graphs = self.presenter.graphs(fit, controls, selection)
-                    self._outbox.post(**graphs, **news, _error=_told(error))
+                    self._outbox.post(**graphs, **news, _error=told(error))
                     self._outbox.post(**self.presenter.panel(fit, controls, selection))
                 if controls["panel"] == "share" and fit.controls:
-                    self._outbox.post(_code=self.code_of(fit))
-                if controls["panel"] == "stability":
-                    self._sweeping.request()
+                    self._outbox.post(_code=self._code_of(fit))
+                self._stability.follow(fit if controls["panel"] == "stability" else None)
         except Exception as failure:
             error = failure
         if error:
-            self._outbox.post(**news, _error=_told(error))
-
-    def _sweep(self) -> None:
-        fit = self._outcome.fit
-        if not (fit and fit.mapper and fit.controls) or fit.controls.key(*_SWEEP) == self._swept:
-            return
-        key = fit.controls.key(*_SWEEP)
-
-        def listen(stage: str, fraction: float) -> None:
-            latest = self._outcome.fit
-            is_current = latest and latest.controls and latest.controls.key(*_SWEEP) == key
-            if self._sweeping.closed or self.controls["panel"] != "stability" or not is_current:
-                raise Superseded
-
-        self._swept = None
-        try:
-            with suppress(Superseded), report_to(listen):
-                map_stability(fit.mapper, lambda sweep: self._outbox.post(_sweep=sweep))
-                self._swept = key
-        except Exception as error:
-            self._outbox.post(_error=f"The stability map stopped. {_told(error)}")
-
-
-def _told(error: Exception | None) -> str | None:
-    if error is None:
-        return None
-    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+            self._outbox.post(**news, _error=told(error))

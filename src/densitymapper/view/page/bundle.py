@@ -10,11 +10,17 @@ import numpy as np
 from ...arrays import Ints
 from ...graph import MapperGraph
 from .. import payload
-from ..colours import BUILT_IN, CategoryColouring, Colouring, colour_by, node_colouring
+from ..colours import (
+    CategoryColouring,
+    Colouring,
+    colour_by,
+    given_column,
+    node_colouring,
+)
 from ..layout import LAYOUTS
 from ..payload import Json
 from ..table import UserTable, row_ids
-from ..table.column import Categories, Column, Numbers, format_value, read_column
+from ..table.column import Categories, Column, Numbers, format_value
 from .privacy import private_column, private_graph, private_shares
 
 
@@ -31,9 +37,9 @@ class Colour:
         if table is not None and color in table:
             return cls(table.name(color), table.column(color), table.name(color) in embedded)
         if isinstance(color, str):
-            return cls(payload.COLOUR_LABELS[color] if color in BUILT_IN else color, color)
-        name = str(getattr(color, "name", None) or "colour")
-        return cls(name, read_column(color, name))
+            return cls("β" if color == "beta" else color, color)
+        column = given_column(color)
+        return cls(column.name, column)
 
     def on(self, graph: MapperGraph, aggregate: str) -> Colouring:
         if isinstance(self.source, str):

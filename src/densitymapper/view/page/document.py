@@ -52,7 +52,7 @@ def to_html(
     *,
     title: str = "Mapper graph",
     data: Any = None,
-    color: Any = "beta",
+    color: Any = "β",
     aggregate: str = "mean",
     more_colors: Iterable[Any] = (),
     columns: Iterable[Any] = (),
@@ -77,7 +77,7 @@ def to_html(
     embedded = [table.name(name) for name in columns] if table else []
 
     built_in = payload.built_in_colours(graph)
-    if isinstance(color, str) and color == "beta" and not (table and color in table):
+    if isinstance(color, str) and color in ("beta", "β") and not (table and color in table):
         color = built_in[0]
     colours = {(first := Colour.of(color, table, embedded)).label: first}
     # The built-in colours go without the table, where a column may have the same name.

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from ...arrays import Floats
 from ...inputs.features import Features
 from ...inputs.messages import require_finite
+from ...inputs.table import is_table
 from .column import Numbers
 from .source import FrameSource
 
@@ -20,7 +21,7 @@ _DWARFING_LENS = 3.0
 # Features with this many times less spread than the widest have no say in distances.
 _DROWNED_FEATURE = 20.0
 THE_LENS = "the lens, which would dwarf the other features"
-LISTS = "lists; give each entry a column to use them"
+LISTS = "lists; stack them into a matrix and pass that as features="
 EMPTY, TEXT = "empty", "text"
 _TRUE_OR_FALSE = "true or false"
 
@@ -33,7 +34,10 @@ def reasons_to_leave_out(source: FrameSource, lens_names: Sequence[str]) -> dict
         reasons = {name: reason for name, reason in reasons.items() if reason != _TRUE_OR_FALSE}
     others = [name for name in source.names if name not in reasons and name not in lens_names]
     lenses = [name for name in lens_names if name not in reasons]
-    if others and lenses:
+    if not others and LISTS in reasons.values():
+        # The lists are the measurements, and a graph of the lens alone would hide their absence.
+        reasons |= dict.fromkeys(lenses, THE_LENS)
+    elif others and lenses:
         total = np.hypot.reduce([_spread(source.block([name])) for name in others])
         for name in lenses:
             if _spread(source.block([name])) > _DWARFING_LENS * total > 0:
@@ -76,6 +80,11 @@ def scales_differ(sample: Any) -> bool:
     if len(spreads) < 2:
         return False
     return bool(spreads.max() > _DROWNED_FEATURE * np.quantile(spreads, 0.25, method="lower"))
+
+
+def is_matrix(features: Any) -> bool:
+    """Whether `features` are values of their own, such as embeddings, and not columns' names."""
+    return len(getattr(features, "shape", ())) == 2 and not is_table(features)
 
 
 def standardised(features: Features) -> Features:

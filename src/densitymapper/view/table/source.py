@@ -36,7 +36,7 @@ class FrameSource:
             if self.holds_lists(name):
                 raise ValueError(
                     f"Column {name!r} holds a list in each row. To use the lists as features, "
-                    f"give each entry a column, or pass numpy.stack(data[{name!r}]) as the data."
+                    f"pass features=numpy.stack(data[{name!r}])."
                 )
             self._read[name] = read_column(self._frame.get_column(name).to_native(), name)
         return self._read[name]

@@ -16,6 +16,7 @@ from .features import (
     EMPTY,
     LISTS,
     THE_LENS,
+    is_matrix,
     reasons_to_leave_out,
     refuse_gaps,
     scales_differ,
@@ -54,7 +55,7 @@ class UserTable:
         self._unfit: dict[str, str] = {}
         if isinstance(source, FrameSource):
             self._unfit = reasons_to_leave_out(source, self.columns_named_by(lens))
-        if features is None:
+        if features is None or is_matrix(features):
             self.features = [name for name in self.columns if name not in self._unfit]
         else:
             self.features = self.resolve(features)
@@ -128,12 +129,15 @@ class UserTable:
             refuse_gaps(matrix, names)
         return matrix
 
-    def to_fit(self, names: Sequence[str], standardise: bool) -> Features:
-        """These features as the estimator takes them, so that it reads new rows in the same way."""
-        features = replace(read_features(self.matrix(names)), index=self.index)
-        if isinstance(self._source, FrameSource):
+    def to_fit(self, chosen: Any, standardise: bool) -> Features:
+        """Named columns, or a matrix, as the estimator takes them."""
+        is_named = not is_matrix(chosen)
+        features = replace(
+            read_features(self.matrix(chosen) if is_named else chosen), index=self.index
+        )
+        if is_named and isinstance(self._source, FrameSource):
             label_of = dict(zip(self.columns, self._source.labels, strict=True))
-            features = replace(features, names=tuple(label_of[name] for name in names))
+            features = replace(features, names=tuple(label_of[name] for name in chosen))
         return standardised(features) if standardise else features
 
     @cached_property

@@ -10,6 +10,7 @@ from ...estimator import DensityMapper
 from ..live.fitter import Fit
 from ..live.snapshot import PARAMETERS
 from ..table import UserTable
+from ..table.features import is_matrix
 
 
 def python_code(fit: Fit, data: Any, widget: Any) -> str:
@@ -21,7 +22,7 @@ def python_code(fit: Fit, data: Any, widget: Any) -> str:
     defaults = DensityMapper().get_params()
     options = {"lens": controls["lens"]} if controls["lens"] is not None else {}
     table = UserTable(data, lens=controls["lens"])
-    if controls["features"] != table.features:
+    if is_matrix(controls["features"]) or controls["features"] != table.features:
         options["features"] = controls["features"]
     options |= {"standardise": controls["standardise"], "n_cubes": fit.mapper.n_cubes_}
     for name in PARAMETERS:

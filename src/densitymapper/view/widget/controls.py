@@ -15,11 +15,12 @@ from ..layout import LAYOUTS
 from ..live.outbox import Outbox
 from ..live.snapshot import DISPLAY, FIT, PARAMETERS
 from ..table import UserTable
+from ..table.features import is_matrix
 from .menus import Menus
 
 PANELS = ("selection", "settings", "display", "cover", "rows", "stability", "persistence", "share")
 OPTIONS = (*FIT, *DISPLAY, "min_node_size", "min_edge_weight", "height")
-_DEFAULTS = DensityMapper().get_params() | {"n_cubes": "auto", "color": "beta"}
+_DEFAULTS = DensityMapper().get_params() | {"n_cubes": "auto"}
 
 
 class ControlError(t.TraitError, ValueError):
@@ -116,7 +117,7 @@ class Controls(AnyWidget):
         self._menus_of = Menus(table, imported, has_data)
         self._outbox = Outbox(super().send_state)
         self._outbox.values.update(_menus=self._menus_of.payload(), _heard=0)
-        super().__init__(**options)
+        super().__init__(**{"color": self._menus_of.beta} | options)
 
     def send_state(self, key: Any = None) -> None:
         # Until the comm opens, which sends everything, there is nobody to tell.
@@ -156,6 +157,11 @@ class Controls(AnyWidget):
             )
         if name in PARAMETERS:
             read_settings({name: value})
+        elif name == "features" and is_matrix(value):
+            if value.shape[0] != len(table):
+                raise ValueError(
+                    f"features has {value.shape[0]:,} rows but data has {len(table):,}."
+                )
         elif name == "features":
             return list(table.features if value is None else table.resolve(value))
         elif name in ("lens", "color") and (isinstance(value, str) or value in table):

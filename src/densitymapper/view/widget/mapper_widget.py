@@ -17,6 +17,7 @@ from ..live.session import Session
 from ..live.snapshot import DISPLAY, FIT, Snapshot
 from ..page import to_html
 from ..table import UserTable, table_of
+from ..table.features import is_matrix
 from .code import python_code
 from .placing import Placing
 from .selecting import Selecting
@@ -29,10 +30,10 @@ _DISPLAY_SECONDS = 0.5
 class MapperWidget(Selecting, Placing):
     """Explore the Mapper graph of a table, array or sparse matrix in a notebook.
 
-    `lens` is as for `DensityMapper.fit`. `features` are a table's numeric columns unless given,
-    and `standardise` is on if their scales differ greatly. `options` are `DensityMapper`'s
-    parameters, with `n_cubes="auto"`, and color, aggregate, graph_layout, compare, panel,
-    min_node_size, min_edge_weight and height. Each is a trait, synced with the view.
+    `lens` is as for `DensityMapper.fit`. `features` are a table's numeric columns unless given, by
+    name or as a matrix, and `standardise` is on if their scales differ greatly. `options` are
+    `DensityMapper`'s parameters, with `n_cubes="auto"`, and color, aggregate, graph_layout,
+    compare, panel, min_node_size, min_edge_weight and height. Each is a trait, synced with the view.
     """
 
     _esm = asset("widget.js")
@@ -49,9 +50,13 @@ class MapperWidget(Selecting, Placing):
         table = UserTable(data, features, lens)
         is_distances = options.get("metric") == "precomputed"
         if standardise is None:
-            standardise = not is_distances and is_table(data) and table.suggests_standardising
-        chosen = table.columns if is_distances and features is None else table.features
-        fitted = {"lens": lens, "features": chosen, "standardise": standardise}
+            is_measured = is_table(data) and not (is_distances or is_matrix(features))
+            standardise = is_measured and table.suggests_standardising
+        if features is None and is_distances:
+            features = table.columns
+        elif not is_matrix(features):
+            features = table.features
+        fitted = {"lens": lens, "features": features, "standardise": standardise}
         self._start(data, table, None, fitted | options)
 
     @classmethod
@@ -81,11 +86,12 @@ class MapperWidget(Selecting, Placing):
         super().__init__(table, graph, data is not None, **options)
         controls = Snapshot({name: getattr(self, name) for name in (*FIT, *DISPLAY)})
         try:
-            self._session = Session(table, controls, self._outbox, graph)
+            self._session = Session(
+                table, controls, self._outbox, graph, lambda fit: python_code(fit, data, self)
+            )
         except Exception:
             super().close()
             raise
-        self._session.code_of = lambda fit: python_code(fit, data, self)
         self.observe(
             lambda change: self._session.change(change.name, change.new), [*controls.values]
         )

@@ -14,9 +14,9 @@ from sklearn.neighbors import NearestNeighbors
 from ...graph import MapperGraph
 from ..colours import AGGREGATES
 from ..layout import LAYOUTS
-from ..payload import COLOUR_LABELS, Json, built_in_colours
+from ..payload import Json, built_in_colours
 from ..table import UserTable
-from ..table.features import EMPTY, LISTS, TEXT
+from ..table.features import EMPTY, LISTS, TEXT, is_matrix
 
 LONGEST_MENU = 500
 _NOT_FOR_A_LENS = (TEXT, EMPTY, LISTS)
@@ -51,9 +51,10 @@ class Menus:
         useful = [name for name in columns if table.left_out.get(name) != EMPTY]
         self._lens_columns = [x for x in columns if table.left_out.get(x) not in _NOT_FOR_A_LENS]
         self._clusterers: dict[str, Any] = {}
+        self.beta = "β" if "beta" in table else "beta"
         self.of = {
             "color": Menu(
-                {COLOUR_LABELS[name]: name for name in built_in_colours(imported)}
+                {name: self.beta if name == "β" else name for name in built_in_colours(imported)}
                 | dict(zip(useful, useful, strict=True))
             ),
             "lens": Menu(
@@ -91,7 +92,6 @@ class Menus:
                 "metrics": names["metric"],
                 "clusterers": list(_PRESETS | self._clusterers),
                 "features": features if len(features) <= LONGEST_MENU else [],
-                "featureCount": len(table.features),
                 "leftOut": left_out[:20],
             },
         }
@@ -104,7 +104,9 @@ class Menus:
         if control == "lens":
             return list(value) if self._is_pair(value) else [self.of["lens"].name(value)]
         if control == "features":
-            return value if value is not None and len(value) <= LONGEST_MENU else None
+            if value is None or is_matrix(value):
+                return value if value is None else value.shape[1]
+            return value if len(value) <= LONGEST_MENU else len(value)
         if control == "clusterer":
             name = next(iter(_PRESETS)) if value is None else type(value).__name__
             return {"name": name, "params": _main_parameters(value)}
