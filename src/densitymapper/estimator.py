@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
@@ -167,7 +167,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         from .topology.reeb import reeb_distance
 
         check_is_fitted(self)
-        pairs, points = self._pipeline.links().pairs()
+        links = self._pipeline.links()
+        # The neighbour graph is taken as the default clusterer sees it: without its outliers.
+        points = np.union1d(np.flatnonzero(links.is_core | (np.diff(links.starts) > 0)), links.targets)
+        pairs = np.searchsorted(points, np.column_stack(links.matrix().nonzero()))
         rows = self._pipeline.neighbours().space.rows[points]
         return reeb_distance(self.graph_, pairs, self._source.lens.values[rows, 0])
 

@@ -17,14 +17,15 @@ from .stages.components import label_components
 from .stages.cover import Cover, Density, Extents, make_cover
 from .stages.edges import Edges, are_adjacent, overlaps
 from .stages.grid import shape
-from .stages.links import Links, find_links
+from .linking.links import Links
+from .linking.pruning import find_links
 from .stages.locate import locate
 from .stages.multinerve import split_edges
 from .stages.neighbours import Neighbours, find_neighbours
 from .stages.nodes import Nodes, make_nodes
 from .stages.scale import Scale, fit_scale
 from .stages.sets import Sets
-from .stages.steps import Steps, find_steps
+from .linking.steps import Steps, find_steps
 from .unassigned import Reason
 
 Result = TypeVar("Result")
@@ -130,7 +131,8 @@ class Pipeline:
         weigh = self.cover().kernel.weigh
         if self.settings["clusterer"] is None:
             sets = self._sets(self.points()[0], lambda: self.points()[1])
-            labels = label_components(self.links(), sets)
+            hearts = self.cover().hearts(sets, len(self.steps().pairs) > 0)
+            labels = label_components(self.links(), sets, hearts, self.neighbours().k)
             return make_nodes(sets, labels, weigh(sets.u), Reason.ISOLATED, self.neighbours().point_of_row)
         sets = self.sets()
         weights = weigh(sets.u)

@@ -14,6 +14,7 @@ _POSITION_BITS = 36
 _POSITION_MASK = (1 << _POSITION_BITS) - 1
 # Rounds about a point that no short binary fraction comes near.
 _ROUNDING = int(0.4142 * _POSITION_MASK)
+_FURTHEST = 1e18  # leaves room for sums and products in single precision
 NOBODY = int(np.float64(1e300).view(np.int64)) & ~_POSITION_MASK
 
 
@@ -69,4 +70,4 @@ def nobody(n_queries: int, count: int) -> Ints:
 def unpack(best: Ints) -> tuple[Ints, Floats]:
     """The positions and distances of ranked candidates."""
     squares = (best & ~_POSITION_MASK).view(np.float64)
-    return best.astype(np.int32), np.sqrt(squares, out=squares).astype(np.float32)
+    return best.astype(np.int32), np.sqrt(squares.clip(max=_FURTHEST**2), out=squares).astype(np.float32)

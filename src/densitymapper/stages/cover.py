@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..inputs.lens import as_numbers
+from ..inputs.column import as_numbers
 from .grid import Grid, cube_counts, make_axis, per_column
 from .kernels import Kernel, read_kernel
 from .scale import Scale
-from .sets import Sets, find_sets
+from .sets import Sets, find_ranges, find_sets, require_room
 from .widening import across_steps, widen
+
+_SAMPLE = 1000
 
 
 class Extents(NamedTuple):
@@ -55,6 +57,20 @@ class Cover:
         columns = np.clip(values.T, *self.ends[:, :, None], order="C")
         return find_sets(columns, np.zeros_like(columns), self.grid, 1.0)
 
+    def hearts(self, sets: Sets, has_steps: bool) -> Floats:
+        """For each row, the u up to which it is in a set's heart.
+
+        The hearts tile the lens, are too thick for a link to jump, and hold the margins of the sets
+        beside them. Sets are all heart where that cannot be had, and in plain Mapper.
+        """
+        axis, reach = self.grid[0], sets.reach[0]
+        if self.widening == "none" or has_steps or len(self.grid) > 1 or len(axis.centres) == 1:
+            return np.full(len(reach), np.inf)
+        step = axis.centres[1] - axis.centres[0]
+        half = np.maximum(2 * (reach - axis.radius), self.kernel.support * reach - step)
+        hearts: Floats = half.clip(min=step / 2) / reach + 1e-5
+        return hearts
+
     def extents(self, sets: Sets, lens: Floats) -> Extents:
         starts, rows, _ = sets.by_set
         occupied = np.flatnonzero(np.diff(starts))
@@ -88,6 +104,10 @@ def make_cover(scale: Scale, settings: Mapping[str, Any]) -> Cover:
     # The end intervals take the fitted outliers; new rows further out are outside the cover.
     ends = np.where(is_free & (bounds != scale.range), bounds, [[-np.inf], [np.inf]])
     kernel = read_kernel(settings["kernel"])
+    # A sample of the base intervals' rows shows a hopeless cover before the neighbour search.
+    sample = np.ascontiguousarray(scale.values[:: 1 + len(scale.values) // _SAMPLE].T)
+    per_row = find_ranges(sample, np.zeros_like(sample), grid)[1].prod(axis=0).mean()
+    require_room(per_row * len(scale.values), len(scale.values))
     return Cover(grid, scale, kernel, settings["widening"], settings["c_max"], ends)
 
 

@@ -6,7 +6,7 @@ from numba import njit
 from ..arrays import Ints
 from .edges import Edges
 from .forest import join, root
-from .links import Links
+from ..linking.links import Links
 from .nodes import Nodes
 
 # Shared rows form a thin slice, which chance breaks up. Pieces are apart only if they stay apart
@@ -16,7 +16,8 @@ _MIN_PIECE = 3  # points; a smaller piece counts with the largest
 
 
 def split_edges(edges: Edges, nodes: Nodes, links: Links, point_of_row: Ints, min_intersection: int) -> Edges:
-    both_ways = links.both_ways()
+    both_ways = links.matrix()
+    both_ways = (both_ways + both_ways.T).tocsr()
     scratch = np.full((2, both_ways.shape[0]), -1, np.int32)
     held = nodes.rows
     ends, weights, shared, parallel_rows = [], [], [], {}

@@ -1,6 +1,7 @@
 """Each distinct row's nearest neighbours, in the features joined with the scaled lens."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,9 +33,17 @@ class Neighbours:
     _lens_weights: Floats
 
     @property
+    def k(self) -> int:
+        return self.positions.shape[1] - 1
+
+    @cached_property
     def radii(self) -> Floats:
         """ρ: the distance to the k-th neighbour."""
         return np.maximum(self.distances[:, -1], np.float32(1e-30))
+
+    def wider(self, points: Ints, k: int) -> tuple[Ints, Floats]:
+        """Like `positions` and `distances`, with more neighbours for some points."""
+        return self._index.nearest(self.space.take(points), min(k + 1, len(self.positions)))
 
     def of_new_rows(self, values: Any, lens: Floats) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, for rows that were not fitted."""

@@ -23,6 +23,7 @@ class Sets:
     starts: Ints  # row i has the slots starts[i]:starts[i + 1]
     set_of_slot: Ints  # a flat index into the grid
     u: Floats  # of each slot: the row's distance from the set's centre, in reaches
+    reach: Floats  # lens columns × rows
     shape: tuple[int, ...]
 
     @cached_property
@@ -38,22 +39,33 @@ def find_sets(values: Floats, extra: Floats, grid: Grid, support: float) -> Sets
     """`values` and their `extra` reach are lens columns × rows."""
     reach = extra + np.array([[axis.radius] for axis in grid])
     margin = extra + (support - 1) * reach if support != 1 else extra
-    first, count = np.empty((2, *values.shape), np.int32)
+    first, count = find_ranges(values, margin, grid)
     centres = np.zeros((len(grid), max(shape(grid))))
     for column, axis in enumerate(grid):
-        _ranges(values[column], margin[column], axis.lower, axis.upper, first[column], count[column])
         centres[column, : len(axis.centres)] = axis.centres
     starts = offsets(count.prod(axis=0))
-    if starts[-1] > MAX_MEMBERSHIPS:
-        raise ValueError(
-            f"This cover puts each row in {starts[-1] / values.shape[1]:,.0f} sets on average, "
-            f"{starts[-1]:,} memberships in all; the limit is {MAX_MEMBERSHIPS:,}. "
-            "Lower n_cubes or perc_overlap, or use fewer lens columns."
-        )
+    require_room(starts[-1], values.shape[1])
     set_of_slot, u = np.empty(starts[-1], np.int32), np.empty(starts[-1])
     sizes = np.array(shape(grid))
     _fill(values, reach, first, count, centres, sizes, support, starts, set_of_slot, u)
-    return Sets(starts, set_of_slot, u, shape(grid))
+    return Sets(starts, set_of_slot, u, reach, shape(grid))
+
+
+def find_ranges(values: Floats, margin: Floats, grid: Grid) -> tuple[Ints, Ints]:
+    """In each lens column, each row's first interval and how many it is in."""
+    first, count = np.empty((2, *values.shape), np.int32)
+    for j, axis in enumerate(grid):
+        _ranges(values[j], margin[j], axis.lower, axis.upper, first[j], count[j])
+    return first, count
+
+
+def require_room(memberships: float, n_rows: int) -> None:
+    if memberships > MAX_MEMBERSHIPS:
+        raise ValueError(
+            f"This cover puts each row in {memberships / n_rows:,.0f} sets on average, "
+            f"{memberships:,.0f} memberships in all; the limit is {MAX_MEMBERSHIPS:,}. "
+            "Lower n_cubes or perc_overlap, or use fewer lens columns."
+        )
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -11,32 +11,28 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..search.space import Space, build_index
-from .neighbours import Neighbours
+from ..stages.neighbours import Neighbours
 
-_NEAREST = 6
 _WIDE = 0.3  # of ρ: few neighbours cross a wider step
 _MIN_POINTS = 3  # fewer at a value are not a layer
 
 
 class Steps(NamedTuple):
     values: tuple[Floats, ...]  # for each lens column, the (lower, upper) values of each step
-    ends: Ints  # (links, 2)
-    lengths: Floats  # without the step itself
+    pairs: Ints  # the source and target of each link
 
 
 def find_steps(neighbours: Neighbours) -> Steps:
-    values, ends, lengths = [], [np.empty((0, 2), np.int32)], [np.empty(0, np.float32)]
+    values, links = [], [np.empty((0, 2), np.int32)]
     for column, lens in enumerate(neighbours.lens.T):
         ordered = np.sort(lens)
         pairs = []
         if (ordered[_MIN_POINTS - 1 :] == ordered[: 1 - _MIN_POINTS]).any():
             for lower, upper in _wide_steps(neighbours, column):
                 pairs.append((lens[lower[0]], lens[upper[0]]))
-                found = _links_between(neighbours.space, column, lower, upper)
-                ends.append(found[0])
-                lengths.append(found[1])
+                links.append(_links_between(neighbours, column, lower, upper))
         values.append(np.reshape(pairs, (-1, 2)))
-    return Steps(tuple(values), np.concatenate(ends), np.concatenate(lengths))
+    return Steps(tuple(values), np.concatenate(links))
 
 
 def _wide_steps(neighbours: Neighbours, column: int) -> list[tuple[Ints, Ints]]:
@@ -54,16 +50,17 @@ def _wide_steps(neighbours: Neighbours, column: int) -> list[tuple[Ints, Ints]]:
     ]
 
 
-def _links_between(space: Space, column: int, lower: Ints, upper: Ints) -> tuple[Ints, Floats]:
+def _links_between(neighbours: Neighbours, column: int, lower: Ints, upper: Ints) -> Ints:
     points = np.r_[lower, upper].astype(np.int32)
-    both = _without_step(space.take(points), column)
-    count = min(_NEAREST, len(points))
+    both = _without_step(neighbours.space.take(points), column)
+    count = min(neighbours.k + 1, len(points))
     index = build_index(both, count)
     positions, distances = index.nearest(None, count)
     is_upper = index.order >= len(lower)
-    sources, slots = np.nonzero(is_upper[positions] != is_upper[:, None])
     points = points[index.order]
-    return np.c_[points[sources], points[positions[sources, slots]]], distances[sources, slots]
+    is_near = distances <= neighbours.radii[points, None]
+    sources, slots = np.nonzero(is_near & (is_upper[positions] != is_upper[:, None]))
+    return np.column_stack([points[sources], points[positions[sources, slots]]])
 
 
 def _without_step(both: Space, column: int) -> Space:

@@ -1,0 +1,1 @@
+"""Decide which neighbours belong together: the graph behind the default clusterer."""
