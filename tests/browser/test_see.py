@@ -121,10 +121,12 @@ def test_the_stability_map_fills_in_and_goes_to_a_setting(show, lab):
     view.button("Stability").click()
     expect(view.root.locator(".dm-cell")).to_have_count(32)
     expect(view.root).to_contain_text(lab.value("str(w.mapper.auto_)"))
-    cell = view.root.get_by_role("button", name="15 intervals, 20% overlap")
+    expect(view.root.locator(".dm-cell.dm-here")).to_have_count(1)
+    cell = view.root.locator(".dm-cell").nth(9)
+    n_cubes, overlap = map(int, re.findall(r"\d+", cell.get_attribute("aria-label"))[:2])
     cell.click()
     expect(cell).to_have_class(re.compile("dm-here"))
-    assert lab.value("w.n_cubes, w.perc_overlap") == [15, 0.2]
+    assert lab.value("w.n_cubes, w.perc_overlap") == [n_cubes, overlap / 100]
     expect(cell).to_have_accessible_name(
         re.compile(f": {lab.value('w.graph.n_nodes')} nodes, 2 comp")
     )

@@ -110,3 +110,12 @@ def test_lone_nodes_are_apart(layout, build_graph, cubes):
 def test_layouts_repeat(layout, build_graph):
     first, second = (layout(build_graph(*random_tree(0, 200))) for _ in range(2))
     np.testing.assert_array_equal(first, second)
+
+
+@LAYOUTS
+def test_a_loop_stays_the_same_way_up_whatever_the_row_order(layout, circle):
+    X = np.random.default_rng(0).permutation(circle)
+    mapper = dm.DensityMapper().fit(X, lens=X[:, 0])
+    for n_cubes in range(8, 20):
+        graph = mapper.update(n_cubes=n_cubes).graph_
+        assert np.corrcoef(layout(graph)[:, 1], graph.node_means(X[:, 1]))[0, 1] < -0.9

@@ -17,14 +17,13 @@ from ..colours import (
     CategoryColouring,
     Colouring,
     colour_by,
-    edge_widths,
     node_radii,
     scale_colours,
 )
 from ..layout import LAYOUTS, checked_layout
 from ..payload import moved_payload
 from ..table import table_of
-from .legends import AS_TYPED, add_legends, label_axis
+from .legends import AS_TYPED, add_legends, label_axis, radii_in_points, widths_in_points
 
 _POINTS_PER_PIXEL = 0.75
 _LEAST_LANES = 6
@@ -58,13 +57,12 @@ def to_matplotlib(
         return ax.figure
     _frame(ax, graph, points, layout)
     radii = node_radii(graph.node_sizes) * _POINTS_PER_PIXEL
-    shrink = _shrink_to_fit(ax, points, radii)
-    scale = shrink * _POINTS_PER_PIXEL
-    widths = edge_widths(graph.edge_weights) * scale
+    scale = _shrink_to_fit(ax, points, radii) * _POINTS_PER_PIXEL
+    widths = widths_in_points(graph.edge_weights, scale)
     colours = scale_colours(graph.edge_weights, EDGE_SCALE)
     edges = LineCollection(_edge_lines(ax, graph, points), colors=colours, linewidths=widths)
     ax.add_collection(edges, autolim=False)
-    _draw_nodes(ax, points, radii * shrink, colouring)
+    _draw_nodes(ax, points, radii_in_points(graph.node_sizes, scale), colouring)
     if legends:
         add_legends(ax, graph, colouring, scale)
     return ax.figure

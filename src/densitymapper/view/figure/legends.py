@@ -14,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator
 
+from ...arrays import Floats, Ints
 from ...graph import MapperGraph
 from ..colours import (
     EDGE_SCALE,
@@ -76,20 +77,29 @@ def _tick_text(axis: Axis, value: float, kind: str) -> str:
     return text.removesuffix(shared)
 
 
+def radii_in_points(sizes: Ints, scale: float) -> Floats:
+    """However crowded the figure, the smallest node still shows its colour."""
+    return (node_radii(sizes) * scale).clip(min=1.8)
+
+
+def widths_in_points(weights: Floats, scale: float) -> Floats:
+    return (edge_widths(weights) * scale).clip(min=0.7)
+
+
 def add_legends(ax: Axes, graph: MapperGraph, colouring: Colouring, scale: float) -> None:
     """`scale` is the points drawn for each pixel of `node_radii` and `edge_widths`."""
     sizes = np.unique(np.sort(graph.node_sizes)[[0, -1]])
     handles: list[Any] = [
-        Line2D([], [], ls="", marker="o", ms=2 * radius * scale, mew=0, color=OTHER_COLOUR)
-        for radius in node_radii(sizes)
+        Line2D([], [], ls="", marker="o", ms=2 * radius, mew=0, color=OTHER_COLOUR)
+        for radius in radii_in_points(sizes, scale)
     ]
     labels = [f"{size:,} {'row' if size == 1 else 'rows'}" for size in sizes]
     if graph.n_edges:
         weights = np.unique(np.quantile(graph.edge_weights, [0, 1]))
         for colour, width in zip(
-            scale_colours(weights, EDGE_SCALE), edge_widths(weights), strict=True
+            scale_colours(weights, EDGE_SCALE), widths_in_points(weights, scale), strict=True
         ):
-            handles.append(Line2D([], [], color=colour, lw=width * scale))
+            handles.append(Line2D([], [], color=colour, lw=width))
         labels += [f"{edge_title(graph)} {format_value(weight, digits=3)}" for weight in weights]
     if isinstance(colouring, CategoryColouring):
         patches = [Patch(color=colour) for colour in colouring.colours]

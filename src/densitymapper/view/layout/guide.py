@@ -24,7 +24,7 @@ def depths(graph: MapperGraph) -> Floats:
     spaced = (np.arange(_ROWS_OF_A_NODE) + 0.5) / _ROWS_OF_A_NODE
     picks = graph.node_starts[:-1, None] + (graph.node_sizes[:, None] * spaced).astype(int)
     rows = graph.node_rows[picks]
-    if (features := getattr(graph, "features", None)) is None:
+    if (features := graph.features) is None:
         return np.asarray(rows.mean(axis=1))
     sample = np.random.default_rng(0).integers(graph.n_rows, size=_ROWS_FOR_AXIS)
     axis = direction_across(features[sample], graph.lens.values[sample, 0])

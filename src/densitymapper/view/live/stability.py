@@ -62,6 +62,10 @@ def _key(fit: Fit | None) -> tuple[int, ...] | None:
 
 def _map(mapper: DensityMapper, show: Callable[[Json], None]) -> None:
     counts = _COUNTS.get(len(mapper.graph_.lens.names), _FEW)
+    # The graph on screen takes the place of the nearest column, so that it is on the map.
+    shown = int(np.max(mapper.n_cubes_))
+    nearest = min(counts, key=lambda count: abs(count - shown))
+    counts = [shown if count == nearest else count for count in counts]
     cells: list[Json] = []
 
     def send() -> None:

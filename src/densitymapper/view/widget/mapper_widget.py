@@ -33,7 +33,7 @@ class MapperWidget(Selecting, Placing):
     `lens` is as for `DensityMapper.fit`. `features` are a table's numeric columns unless given, by
     name or as a matrix, and `standardise` is on if their scales differ greatly. `options` are
     `DensityMapper`'s parameters, with `n_cubes="auto"`, and color, aggregate, graph_layout,
-    compare, panel, min_node_size, min_edge_weight and height. Each is a trait, synced with the view.
+    compare, panel, min_node_size, min_edge_weight and height. Each is a synced trait.
     """
 
     _esm = asset("widget.js")
