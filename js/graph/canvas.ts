@@ -20,10 +20,14 @@ function stylesheet({ ink, rim, accent, paper }: Theme): StylesheetJson {
       "overlay-padding": "data(border)",
       "overlay-shape": "ellipse",
     },
-    "node.pie": Object.fromEntries(
-      SLICES.flatMap((slice) => [
-        [`pie-${slice + 1}-background-color`, `data(colour${slice})`],
-        [`pie-${slice + 1}-background-size`, `data(share${slice})`],
+    // A rule for each slice, as Cytoscape takes time over every property that a node has.
+    ...Object.fromEntries(
+      SLICES.map((slice) => [
+        `node.slice${slice}`,
+        {
+          [`pie-${slice + 1}-background-color`]: `data(colour${slice})`,
+          [`pie-${slice + 1}-background-size`]: `data(share${slice})`,
+        },
       ]),
     ),
     "node.picked": { "border-color": ink, "z-index": 1 },
@@ -53,15 +57,15 @@ const classes = (flags: Record<string, unknown>) =>
 
 function nodeOf(look: NodeLook, index: number): ElementDefinition {
   const { x, y, radius, border, colour, opacity, picked, shown, slices } = look;
-  const pie = (slices.length ? SLICES : []).flatMap((slice) => [
-    [`colour${slice}`, slices[slice]?.[0] ?? colour],
-    [`share${slice}`, 100 * (slices[slice]?.[1] ?? 0)],
+  const pie = slices.flatMap(([fill, share], slice) => [
+    [`colour${slice}`, fill],
+    [`share${slice}`, 100 * share],
   ]);
   const data = { id: `n${index}`, index, size: 2 * radius, colour, veil: 1 - opacity, border };
   return {
     data: { ...data, ...Object.fromEntries(pie) },
     position: { x, y },
-    classes: classes({ picked, hidden: !shown, pie: slices.length }),
+    classes: [...classes({ picked, hidden: !shown }), ...slices.map((_, slice) => `slice${slice}`)],
   };
 }
 

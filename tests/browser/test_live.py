@@ -22,6 +22,27 @@ def test_the_kernel_is_free_during_a_fit_and_an_interrupt_loses_nothing(show, la
     view.expect_nodes(lab.value("w.graph.n_nodes"))
 
 
+def test_a_slider_dragged_during_a_fit_of_a_million_rows_ends_where_it_was_left(lab):
+    lab.run("big = dm.datasets.torus(np.random.default_rng(0), 1_000_000)")
+    lab.run_cell("w = dm.MapperWidget(big, lens=big[:, 0])\nw")
+    view = Viewer(lab.page)
+    slider = view.slider("Intervals")
+    slider.hover(position={"x": 10, "y": 8})
+    left, top, width, _ = slider.bounding_box().values()
+    lab.page.mouse.down()
+    passed = []
+    for x in range(10, int(0.6 * width), 2):
+        lab.page.mouse.move(left + x, top + 8)
+        passed.append(int(slider.input_value()))
+    lab.page.mouse.up()
+    assert passed == sorted(passed)
+    assert lab.value("w.graph.settings['n_cubes']") == passed[-1] > 40
+    view.painted().expect_nodes(lab.value("w.graph.n_nodes"))
+    expect(view.status).to_contain_text("1 component · 1 loop")
+    lab.run("w.close(); del w, big")
+    expect(view.root).to_have_count(0)
+
+
 def test_an_error_shows_as_text_and_keeps_the_graph(show, lab):
     view = show()
     before = view.nodes()
