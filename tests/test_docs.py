@@ -30,7 +30,7 @@ def name(path):
     return path.name
 
 
-@pytest.mark.parametrize("page", filter(script_of, PAGES), ids=name)
+@pytest.mark.parametrize("page", list(filter(script_of, PAGES)), ids=name)
 def test_page_runs(page, tmp_path):
     script = tmp_path / f"{page.stem}-page.py"
     script.write_text(script_of(page), "utf-8")

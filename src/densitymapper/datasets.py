@@ -121,7 +121,9 @@ def awkward(seed: int) -> dict[str, Shape]:
         "noise": along_x([rings.X, r.uniform(-3, 3, (34, 2))], (2, 2), 0.45),
         "tails": along_x(tails, (2, 0), 0.2),
         "tiny": along_x(tiny, (2, 0), 0.8),
-        "crowd": Shape(np.vstack([s.X for s in crowd]), np.hstack([s.lens for s in crowd]), (3, 1), 0.55),
+        "crowd": Shape(
+            np.vstack([s.X for s in crowd]), np.hstack([s.lens for s in crowd]), (3, 1), 0.55
+        ),
     }
 
 

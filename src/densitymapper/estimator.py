@@ -118,7 +118,11 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         parameters = {name: value for name, value in changes.items() if name != "lens"}
         settings = read_settings(self.get_params(deep=False) | parameters)
-        source = self._source.but(changes.get("lens", self._source.request), settings["metric"] == "precomputed", "lens" in changes)
+        source = self._source.but(
+            changes.get("lens", self._source.request),
+            settings["metric"] == "precomputed",
+            "lens" in changes,
+        )
         if source is self._source:
             self._finish(source, self._pipeline.but(**settings))
         else:
@@ -169,7 +173,9 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         links = self._pipeline.links()
         # The neighbour graph is taken as the default clusterer sees it: without its outliers.
-        points = np.union1d(np.flatnonzero(links.is_core | (np.diff(links.starts) > 0)), links.targets)
+        points = np.union1d(
+            np.flatnonzero(links.is_core | (np.diff(links.starts) > 0)), links.targets
+        )
         pairs = np.searchsorted(points, np.column_stack(links.matrix().nonzero()))
         rows = self._pipeline.neighbours().space.rows[points]
         return reeb_distance(self.graph_, pairs, self._source.lens.values[rows, 0])

@@ -42,6 +42,7 @@ class MapperGraph:
     lens: Lens
     index: Any  # the table's row labels (a pandas Index), or None when rows go by position
     settings: Mapping[str, Any]  # the estimator's parameters, with "auto" resolved
+    features: Any = None  # the fitted matrix, if its columns are coordinates
     # These cost time that many callers never need, so they are computed when first read.
     _beta: Callable[[], Floats] | None = None
     _extents: Callable[[], Extents] | None = None

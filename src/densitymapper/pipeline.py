@@ -11,21 +11,21 @@ from .arrays import Floats, read_only
 from .graph import MapperGraph
 from .inputs.features import Features
 from .inputs.lens import Lens
+from .linking.links import Links
+from .linking.pruning import find_links
+from .linking.steps import Steps, find_steps
 from .stages.beta import beta_near, find_beta
 from .stages.clusterers import check_clusterer, cluster_sets
 from .stages.components import label_components
 from .stages.cover import Cover, Density, Extents, make_cover
 from .stages.edges import Edges, are_adjacent, overlaps
 from .stages.grid import shape
-from .linking.links import Links
-from .linking.pruning import find_links
 from .stages.locate import locate
 from .stages.multinerve import split_edges
 from .stages.neighbours import Neighbours, find_neighbours
 from .stages.nodes import Nodes, make_nodes
 from .stages.scale import Scale, fit_scale
 from .stages.sets import Sets
-from .linking.steps import Steps, find_steps
 from .unassigned import Reason
 
 Result = TypeVar("Result")
@@ -133,7 +133,9 @@ class Pipeline:
             sets = self._sets(self.points()[0], lambda: self.points()[1])
             hearts = self.cover().hearts(sets, len(self.steps().pairs) > 0)
             labels = label_components(self.links(), sets, hearts, self.neighbours().k)
-            return make_nodes(sets, labels, weigh(sets.u), Reason.ISOLATED, self.neighbours().point_of_row)
+            return make_nodes(
+                sets, labels, weigh(sets.u), Reason.ISOLATED, self.neighbours().point_of_row
+            )
         sets = self.sets()
         weights = weigh(sets.u)
         labels = cluster_sets(self.features.values, sets, weights, self.settings)
@@ -146,7 +148,9 @@ class Pipeline:
             return edges
         grid = shape(self.cover().grid)
         edges = edges.where(
-            adjacent(edges.ends, grid) if adjacent else are_adjacent(*nodes.sets[edges.ends.T], grid)
+            adjacent(edges.ends, grid)
+            if adjacent
+            else are_adjacent(*nodes.sets[edges.ends.T], grid)
         )
         if nerve == "multi":
             return split_edges(edges, nodes, self.links(), self.neighbours().point_of_row, least)
@@ -157,7 +161,9 @@ class Pipeline:
 
     def graph(self) -> MapperGraph:
         nodes = self.nodes()
-        return assemble(nodes, self.edges(nodes), self.lens, self.features.index, self.settings, self)
+        return assemble(
+            nodes, self.edges(nodes), self.lens, self.features.index, self.settings, self
+        )
 
     def locate(self, values: Any, lens: Floats) -> csr_array:
         neighbours, lens = self.neighbours(), self.scale().forward(lens)
@@ -188,6 +194,7 @@ def assemble(
         lens=lens,
         index=index,
         settings=dict(settings),
+        features=source.features.values if source and settings["metric"] != "precomputed" else None,
         _beta=source.beta if source else None,
         _extents=source.extents if source else None,
         _parallel_rows=edges.parallel_rows,

@@ -61,8 +61,13 @@ def measure_all(
     pipeline.prepare()
     run = Parallel(pipeline.settings["n_jobs"] or -1, prefer="threads", return_as="generator")
     # Each variant is dropped once measured, so that memory does not grow with the grid.
-    results = run(delayed(_measure)(variants.pop(0), measure) for _ in settings)
-    return track(stage, results, len(settings))
+    results = run(delayed(_measure)(variants.pop(0), measure) for _ in settings if variants)
+    try:
+        yield from track(stage, (result for result in results), len(settings))
+    finally:
+        # joblib warns about a run that is dropped, so a stopped one finishes what it began.
+        variants.clear()
+        list(results)
 
 
 def _measure(pipeline: Pipeline, measure: Callable[[MapperGraph], Any]) -> Any:
@@ -105,8 +110,12 @@ def sweep(
     width = len(overlaps)
     pairs = [(i, i + 1) for i in range(len(cells)) if (i + 1) % width]
     pairs += [(i, i + width) for i in range(len(cells) - width)]
-    distances = [np.nan if diagrams[a] is None else bottleneck(diagrams[a], diagrams[b]) for a, b in pairs]
-    agree = [all(cells[a][key] == cells[b][key] for key in ("components", "loops")) for a, b in pairs]
+    distances = [
+        np.nan if diagrams[a] is None else bottleneck(diagrams[a], diagrams[b]) for a, b in pairs
+    ]
+    agree = [
+        all(cells[a][key] == cells[b][key] for key in ("components", "loops")) for a, b in pairs
+    ]
     for index, cell in enumerate(cells):
         mine = [at for at, pair in enumerate(pairs) if index in pair]
         cell["distance"] = max((float(distances[at]) for at in mine), default=np.nan)

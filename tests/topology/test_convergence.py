@@ -8,9 +8,12 @@ from densitymapper.datasets import ring
 
 @pytest.mark.parametrize("name", SPACES)
 def test_the_diagram_approaches_the_reeb_diagram(name):
-    steps = [measure(SPACES[name], rows, seed=0) for rows in (1_000, 4_000, 16_000)]
+    sizes = (1_000, 4_000, 16_000)
+    steps = [[measure(SPACES[name], rows, seed) for seed in range(3)] for rows in sizes]
     for widening in WIDENINGS:
-        resolutions, distances = np.transpose([step[widening] for step in steps])
+        # Plain Mapper tears at a chance gap now and then, so take the median over samples.
+        found = [[sample[widening] for sample in step] for step in steps]
+        resolutions, distances = np.median(found, axis=1).T
         assert (np.diff(resolutions) < 0).all()
         assert (np.diff(distances) <= 0).all()
         assert distances[-1] < min(0.6 * distances[0], resolutions[-1])

@@ -35,7 +35,9 @@ def find_background(neighbours: Neighbours, survey: Survey) -> Bools:
 
     # The fringe of the denser data is sparse too, and near it. Only a sheet's interior counts.
     spacing = survey.spacing[sparse]
-    is_interior = (survey.mutual[sparse] >= MUTUAL_SHARE * survey.k) & (spacing >= np.median(spacing))
+    is_interior = (survey.mutual[sparse] >= MUTUAL_SHARE * survey.k) & (
+        spacing >= np.median(spacing)
+    )
     sizes = np.bincount(sheet[is_interior], minlength=n_sheets)
     dense = np.flatnonzero(~is_sparse)[:: 1 + len(is_sparse) // _SAMPLE]
     for number in np.argsort(-sizes, kind="stable")[:_LARGEST_SHEETS]:
@@ -62,6 +64,8 @@ def _sparsest_level(survey: Survey) -> Ints:
 
 
 def _surrounds(neighbours: Neighbours, sheet: Ints, dense: Ints) -> bool:
-    nearest, distances = build_index(neighbours.space.take(sheet), 1).nearest(neighbours.space.take(dense), 1)
+    nearest, distances = build_index(neighbours.space.take(sheet), 1).nearest(
+        neighbours.space.take(dense), 1
+    )
     is_near = distances <= _NEAR * np.median(neighbours.radii[sheet])
     return bool(is_near.mean() >= 0.5 and len(np.unique(nearest[is_near])) >= _CONTACTS)

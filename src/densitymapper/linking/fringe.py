@@ -26,7 +26,11 @@ def find_core(neighbours: Neighbours, survey: Survey, is_noise: Bools, separatio
         dropped = np.flatnonzero(is_core & (is_weak | (support < least)) & ~survey.is_heavy)
         is_core[dropped] = False
         theirs = neighbours.positions[dropped, 1:]
-        np.subtract.at(support, theirs[neighbours.distances[dropped, 1:] <= neighbours.radii[theirs]], np.int32(1))
+        np.subtract.at(
+            support,
+            theirs[neighbours.distances[dropped, 1:] <= neighbours.radii[theirs]],
+            np.int32(1),
+        )
     # Data so small or odd that nothing is core has no fringe to tell from it.
     return is_core if is_core.any() else ~is_core
 

@@ -15,23 +15,27 @@ from .survey import Survey
 _WIDEST = 1.5  # times the smaller ρ of the two ends
 _EDGE = 0.7  # the share of mutual neighbours under which a point may face a gap
 _CURVE = 1.3
-_LOW_DIMENSION = 4  # beyond this, 1.5 ρ reaches across whole clusters
 
 
 def bridge_gaps(
     neighbours: Neighbours, survey: Survey, links: Links, basins: Ints, crossings: tuple[Ints, Ints]
 ) -> Ints:
     """(source, target) pairs. Except on a curve, they only join pieces and never close a loop."""
+    none = np.empty((0, 2), np.int32)
+    if not survey.is_low_dimensional:  # there, 1.5 ρ reaches across whole clusters
+        return none
     is_curve = survey.dimension < _CURVE
     ends = basins[crossings[0]], basins[links.targets[crossings[1]]]
     touching = csr_array((np.ones(len(ends[0]), bool), ends), (basins.max() + 1,) * 2)
     piece = connected_components(touching, directed=False)[1][basins]
-    if survey.dimension >= _LOW_DIMENSION or not (is_curve or np.ptp(piece[links.is_core])):
-        return np.empty((0, 2), np.int32)
+    if not (is_curve or np.ptp(piece[links.is_core])):
+        return none
 
     edge = np.flatnonzero(links.is_core & (survey.mutual <= _EDGE * survey.k))
     near, distances = (found[:, survey.k + 1 :] for found in neighbours.wider(edge, 3 * survey.k))
     radii = neighbours.radii
-    is_bridge = links.is_core[near] & (distances <= _WIDEST * np.minimum(radii[near], radii[edge, None]))
+    is_bridge = links.is_core[near] & (
+        distances <= _WIDEST * np.minimum(radii[near], radii[edge, None])
+    )
     sources, slots = np.nonzero(is_bridge & (is_curve | (piece[near] != piece[edge, None])))
     return np.column_stack([edge[sources], near[sources, slots]])

@@ -16,7 +16,9 @@ from .survey import take_survey
 def find_links(neighbours: Neighbours, steps: Steps, separation: float) -> Links:
     n, k = len(neighbours.positions), neighbours.k
     if separation == 0 or k < 2:
-        everything = Links(np.arange(n + 1) * k, neighbours.positions[:, 1:].ravel(), np.ones(n, bool))
+        everything = Links(
+            np.arange(n + 1) * k, neighbours.positions[:, 1:].ravel(), np.ones(n, bool)
+        )
         return everything.plus(steps.pairs)
 
     survey = take_survey(neighbours)

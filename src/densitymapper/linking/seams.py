@@ -43,15 +43,23 @@ def cut_seams(
     basin_sizes, basins_by_spacing = np.bincount(basins), basins[survey.by_spacing]
     group_of, seen = np.arange(len(basin_sizes)), np.zeros(len(basins), bool)
     # On a surface, uneven sampling alone makes seams loose; and there the density can be seen.
-    loose = min(_LOOSE, 0.2 * (survey.dimension - 1)) * np.sqrt(separation) * (0.5 + 0.18 * survey.k)
+    loose = (
+        min(_LOOSE, 0.2 * (survey.dimension - 1)) * np.sqrt(separation) * (0.5 + 0.18 * survey.k)
+    )
     while len(sources):
         group_of, sizes = _numbered_by_size(group_of, basin_sizes)
-        seams = _find_seams(group_of[basins[sources]], group_of[basins[targets]], sources, targets, survey.spacing)
+        seams = _find_seams(
+            group_of[basins[sources]], group_of[basins[targets]], sources, targets, survey.spacing
+        )
         fringe = np.empty(len(sizes), np.int64)
-        _rank_from_end(basins_by_spacing, group_of, np.ceil(_FRINGE * sizes).astype(np.int64), fringe)
+        _rank_from_end(
+            basins_by_spacing, group_of, np.ceil(_FRINGE * sizes).astype(np.int64), fringe
+        )
         may_cut = seams.links < _LEAKY * separation * survey.k * sizes[seams.groups[:, 0]]
         is_loose = may_cut & (seams.links < loose * np.diff(seams.starts[::2]))
-        is_fringe = may_cut & (seams.saddles > survey.spacing[survey.by_spacing[fringe]][seams.groups].max(axis=1))
+        is_fringe = may_cut & (
+            seams.saddles > survey.spacing[survey.by_spacing[fringe]][seams.groups].max(axis=1)
+        )
 
         partner = np.full(len(sizes), -1)
         _choose_partners(
@@ -80,14 +88,18 @@ def _numbered_by_size(group_of: Ints, basin_sizes: Ints) -> tuple[Ints, Ints]:
 
 
 def _find_seams(ours: Ints, theirs: Ints, sources: Ints, targets: Ints, spacing: Floats) -> Seams:
-    pairs, seam = np.unique(np.minimum(ours, theirs) << 32 | np.maximum(ours, theirs), return_inverse=True)
+    pairs, seam = np.unique(
+        np.minimum(ours, theirs) << 32 | np.maximum(ours, theirs), return_inverse=True
+    )
     saddles = np.full(len(pairs), np.inf, np.float32)
     np.minimum.at(saddles, seam, np.maximum(spacing[sources], spacing[targets]))
     side = 2 * seam + (ours > theirs)
     ends = np.sort(np.r_[side << 32 | sources, (side ^ 1) << 32 | targets])
     ends = ends[np.diff(ends, prepend=-1) > 0]
     groups = np.column_stack([pairs >> 32, pairs & 0xFFFFFFFF])
-    return Seams(groups, np.bincount(seam), offsets(np.bincount(ends >> 32)), ends.astype(np.int32), saddles)
+    return Seams(
+        groups, np.bincount(seam), offsets(np.bincount(ends >> 32)), ends.astype(np.int32), saddles
+    )
 
 
 @njit(cache=True, nogil=True)

@@ -23,6 +23,10 @@ class Survey(NamedTuple):
     is_heavy: Bools  # repeated often enough to be a cluster by itself
     dimension: float
 
+    @property
+    def is_low_dimensional(self) -> bool:
+        return self.dimension < 4
+
 
 def take_survey(neighbours: Neighbours) -> Survey:
     positions, distances, k = neighbours.positions, neighbours.distances, neighbours.k

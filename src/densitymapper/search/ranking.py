@@ -70,4 +70,6 @@ def nobody(n_queries: int, count: int) -> Ints:
 def unpack(best: Ints) -> tuple[Ints, Floats]:
     """The positions and distances of ranked candidates."""
     squares = (best & ~_POSITION_MASK).view(np.float64)
-    return best.astype(np.int32), np.sqrt(squares.clip(max=_FURTHEST**2), out=squares).astype(np.float32)
+    return best.astype(np.int32), np.sqrt(squares.clip(max=_FURTHEST**2), out=squares).astype(
+        np.float32
+    )

@@ -40,7 +40,11 @@ class Space:
 
     def standardised(self) -> "Space":
         """With the spread measured as the root total variance, far outliers aside."""
-        values = self.features.take(self.rows, axis=0) if self.has_coordinates else self.features[self.rows]
+        values = (
+            self.features.take(self.rows, axis=0)
+            if self.has_coordinates
+            else self.features[self.rows]
+        )
         near: Bools = np.ones(len(self.rows), bool)
         squares = mean_squares(values, self.rows, near, self.metric)
         near = squares <= _FAR * np.quantile(squares, 0.9, method="lower")

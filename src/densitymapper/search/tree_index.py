@@ -43,7 +43,9 @@ class TreeIndex:
 
     def _search(self, queries: Floats, sketch: Floats, best: Ints) -> int:
         tree = self._tree
-        return _search(self.points, tree.sketch, tree.nodes, tree.low, tree.high, queries, sketch, best)
+        return _search(
+            self.points, tree.sketch, tree.nodes, tree.low, tree.high, queries, sketch, best
+        )
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -27,7 +27,10 @@ def label_components(links: Links, sets: Sets, hearts: Floats, k: int) -> Ints:
 
     def label(span: tuple[int, int]) -> None:
         own = starts[span[0] : span[1] + 1]
-        place, scratch = np.zeros(len(links.is_core), np.int32), np.empty((3, own[-1] - own[0] + 1), np.int32)
+        place, scratch = (
+            np.zeros(len(links.is_core), np.int32),
+            np.empty((3, own[-1] - own[0] + 1), np.int32),
+        )
         _label(*links, own, points, slots, sets.u, hearts, _OWN * k, place, *scratch, labels)
 
     on_threads("Clustering", label, list(zip(cuts, [*cuts[1:], len(starts) - 1], strict=True)))
@@ -74,7 +77,9 @@ def _label(
                         number[at] = 1
                     elif parent[other] != mine:
                         theirs = root(parent, other)
-                        if theirs != mine and (is_heart or min(weight[mine], weight[theirs]) < least):
+                        if theirs != mine and (
+                            is_heart or min(weight[mine], weight[theirs]) < least
+                        ):
                             mine, theirs = min(mine, theirs), max(mine, theirs)
                             parent[theirs] = mine
                             weight[mine] += weight[theirs]

@@ -34,7 +34,9 @@ def overlaps(nodes: Nodes, min_intersection: int) -> Edges:
         )
     capacity = 8 * len(nodes.ids)
     while True:
-        found = Edges(np.empty((capacity, 2), np.int64), np.empty(capacity, np.int64), np.empty(capacity))
+        found = Edges(
+            np.empty((capacity, 2), np.int64), np.empty(capacity, np.int64), np.empty(capacity)
+        )
         count = _accumulate(
             rows.indptr, rows.indices, rows.data, of_rows.indptr, of_rows.indices, *found[:3]
         )

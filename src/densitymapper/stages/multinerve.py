@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Ints
+from ..linking.links import Links
 from .edges import Edges
 from .forest import join, root
-from ..linking.links import Links
 from .nodes import Nodes
 
 # Shared rows form a thin slice, which chance breaks up. Pieces are apart only if they stay apart
@@ -15,7 +15,9 @@ _HALO = 2
 _MIN_PIECE = 3  # points; a smaller piece counts with the largest
 
 
-def split_edges(edges: Edges, nodes: Nodes, links: Links, point_of_row: Ints, min_intersection: int) -> Edges:
+def split_edges(
+    edges: Edges, nodes: Nodes, links: Links, point_of_row: Ints, min_intersection: int
+) -> Edges:
     both_ways = links.matrix()
     both_ways = (both_ways + both_ways.T).tocsr()
     scratch = np.full((2, both_ways.shape[0]), -1, np.int32)
@@ -36,7 +38,10 @@ def split_edges(edges: Edges, nodes: Nodes, links: Links, point_of_row: Ints, mi
             shared.append(np.count_nonzero(piece == label))
             weights.append(held.data[first][at[piece == label]].sum())
     return Edges(
-        np.array(ends, np.int64).reshape(-1, 2), np.array(shared, np.int64), np.array(weights), parallel_rows
+        np.array(ends, np.int64).reshape(-1, 2),
+        np.array(shared, np.int64),
+        np.array(weights),
+        parallel_rows,
     )
 
 

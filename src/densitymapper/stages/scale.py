@@ -51,6 +51,8 @@ def fit_scale(lens: Floats, spacing: str) -> Scale:
 
 def _bulk(values: Floats) -> tuple[float, float]:
     """The range of sorted values, less the few that would leave most of a uniform grid empty."""
+    if values[-1] - values[0] <= 4 * np.spacing(abs(values[0])):  # constant but for rounding
+        return values[0], values[0]
     tail = int(np.ceil(_TAIL * len(values)))
     if len(values) < 20 or values[tail] == values[-1 - tail]:
         return values[0], values[-1]

@@ -1,0 +1,96 @@
+from functools import cache
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+
+import densitymapper as dm
+from benchmarks.further_shapes import further
+from densitymapper.datasets import awkward, ring, score, segment, shapes
+
+SEED = 11
+further = cache(further)
+
+
+def scored(shape, **settings):
+    mapper = dm.DensityMapper(**settings).fit(shape.X, lens=shape.lens)
+    return score(shape, lambda _, n, g: mapper.update(n_cubes=n, perc_overlap=g).graph_.betti)
+
+
+@pytest.mark.parametrize(
+    ("family", "nerve", "mean", "least"),
+    [
+        (shapes, "adjacent", 0.90, 0.70),
+        (awkward, "adjacent", 0.90, 0.70),
+        (shapes, "multi", 0.97, 0.90),
+    ],
+)
+def test_scores(family, nerve, mean, least):
+    scores = {name: scored(shape, nerve=nerve) for name, shape in family(SEED).items()}
+    assert np.mean(list(scores.values())) >= mean, scores
+    assert min(scores.values()) >= least, scores
+
+
+# Near repeats shrink the neighbourhood; the next test has their remedy.
+@pytest.mark.parametrize("name", [name for name in further(SEED) if "triplicates" not in name])
+def test_further_shapes(name):
+    shape = further(SEED)[name]
+    graph = dm.DensityMapper().fit(shape.X, lens=shape.lens).graph_
+    assert graph.betti == shape.betti
+    assert len(graph.unassigned) <= (0.05 if "noise" in name else 0.005) * graph.n_rows
+
+
+def test_near_repeats_hold_with_more_neighbours():
+    shape = further(SEED)["ring of near triplicates"]
+    assert dm.DensityMapper(n_neighbors=45).fit(shape.X, lens=shape.lens).graph_.betti == (1, 1)
+
+
+@pytest.mark.parametrize("name", ["noise", "tails", "far-lens"])
+def test_ten_times_the_rows(name):
+    parts = [awkward(seed)[name] for seed in range(10)]
+    X, lens = np.vstack([p.X for p in parts]), np.hstack([p.lens for p in parts])
+    assert dm.DensityMapper(30).fit(X, lens=lens).graph_.betti == parts[0].betti
+
+
+def test_digits_make_pure_nodes():
+    X, digit = load_digits(return_X_y=True)
+    graph = dm.DensityMapper(15, 0.3).fit(X).graph_
+    counts = graph.membership @ np.eye(10)[digit]
+    assert counts.max(axis=1).sum() / counts.sum() >= 0.85
+    assert len(graph.unassigned) <= 0.05 * len(X)
+    assert graph.n_nodes <= 200
+
+
+def test_separation_cuts_more_or_fewer_links():
+    mapper = dm.DensityMapper(15).fit(load_digits().data)
+    pieces = [mapper.update(separation=s).graph_.betti[0] for s in (0, 0.5, 1, 2)]
+    assert pieces[0] == 1
+    assert pieces == sorted(pieces)
+    assert pieces[1] < pieces[2] < pieces[3]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sparse_band_beside_a_dense_one_is_not_noise(seed):
+    rng = np.random.default_rng(seed)
+    dense, sparse = (
+        segment(rng, 7000, (-3, 2), (3, 2), 0.3),
+        segment(rng, 200, (-3, -3), (3, -3), 0.5),
+    )
+    graph = dm.DensityMapper().fit(X := np.vstack([dense, sparse]), lens=X[:, 0]).graph_
+    assert graph.betti == (2, 0)
+    assert len(graph.unassigned) <= 3
+
+
+def test_a_tube_sampled_in_rings_is_one_piece():
+    heights = np.cumsum(np.r_[[0.6] * 10, 1.25, [0.6] * 10])
+    turn = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    X = np.array([[np.cos(a), np.sin(a), height] for height in heights for a in turn])
+    assert dm.DensityMapper(5).fit(X, lens=X[:, 2]).graph_.betti == (1, 0)
+
+
+def test_a_far_row_is_reported_and_no_other():
+    X = np.vstack([ring(np.random.default_rng(0), 1000, 1, (0, 0), 0.03), [[0, 9]]])
+    graph = dm.DensityMapper().fit(X, lens=X[:, 0]).graph_
+    assert graph.betti == (1, 1)
+    assert list(graph.unassigned) == [1000]
+    assert "outlier" in graph.unassigned[1000]
