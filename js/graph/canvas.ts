@@ -30,7 +30,7 @@ function stylesheet({ ink, rim, accent, paper }: Theme): StylesheetJson {
         },
       ]),
     ),
-    "node.picked": { "border-color": ink, "z-index": 1 },
+    "node.picked": { "border-color": ink, "border-position": "outside", "z-index": 1 },
     "node.cursor": {
       "underlay-color": accent,
       "underlay-opacity": 0.45,

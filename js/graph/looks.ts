@@ -72,7 +72,7 @@ export function looksOf(
       x: frame.x(x),
       y: frame.y(y),
       radius,
-      border: picked ? Math.min(2.5, radius / 2) : Math.min(0.9, radius / 6),
+      border: picked ? Math.min(2, radius / 2) : Math.min(0.9, radius / 6),
       ...(colouring.kind === "category"
         ? pie(colouring, node)
         : { colour: colouring.colours[node], slices: [] }),

@@ -35,6 +35,7 @@ function nodeShape(node: NodeLook, { ink, rim, paper }: Theme): SVGElement {
   const disc = { cx: short(x), cy: short(y), r: short(radius), "stroke-width": short(node.border) };
   const circle = svg("circle", {
     ...disc,
+    r: short(radius + (node.picked ? node.border / 2 : 0)),
     fill: slices.length ? "none" : node.colour,
     stroke: node.picked ? ink : rim,
   });
