@@ -21,6 +21,7 @@ import densitymapper as dm
 from densitymapper.arrays import Bools
 from densitymapper.datasets import GRID, Shape, awkward, shapes
 
+from .further_shapes import further
 from .isolate import REQUIREMENTS, ROOT, call, note
 from .markdown import table
 from .robustness_picture import draw
@@ -74,12 +75,14 @@ TOOLS: dict[str, tuple[str, Callable[[list[Shape]], Iterator[Betti]]]] = {
 }
 
 
-def hits(family: str, tools: list[str], seeds: int) -> dict[str, dict[str, Bools]]:
+def hits(
+    family: Callable[[int], dict[str, Shape]], tools: list[str], seeds: int
+) -> dict[str, dict[str, Bools]]:
     """For each tool and shape, seeds × settings: whether the Betti numbers were right."""
     found: dict[str, dict[str, list[list[bool]]]] = {tool: {} for tool in tools}
     for seed in range(seeds):
-        note(f"{family}({seed})")
-        cases = FAMILIES[family](seed)
+        note(f"{family.__name__}({seed})")
+        cases = family(seed)
         for tool in tools:
             for name, bettis in zip(cases, TOOLS[tool][1](list(cases.values())), strict=True):
                 right = [betti == cases[name].betti for betti in bettis]
@@ -96,6 +99,11 @@ def scores(family: str, found: dict[str, dict[str, Bools]]) -> Iterator[str]:
     rows = zip(names, [*means, means.mean(axis=0)], strict=True)
     yield f"## `{family}()`"
     yield table(["", *found], [[name, *(f"{x:.2f}" for x in row)] for name, row in rows])
+
+
+def further_scores(seeds: int) -> Iterator[str]:
+    tools = ["default", "multi", "auto"]
+    return scores("further", hits(further, tools, seeds))
 
 
 def digits() -> Iterator[str]:
@@ -117,13 +125,14 @@ def main() -> None:
     parser.add_argument("--picture", type=Path, help="where to draw the grid of settings")
     options = parser.parse_args()
 
-    found = {family: hits(family, options.tools, options.seeds) for family in FAMILIES}
+    found = {name: hits(family, options.tools, options.seeds) for name, family in FAMILIES.items()}
     print(
         "# Robustness",
         f"The share of {len(GRID)} settings and {options.seeds} seeds at which the components and "
         'loops are exactly right. n_cubes="auto" makes one graph for each seed.',
         *(part for family in found for part in scores(family, found[family])),
-        *(digits() if "default" in options.tools else ()),
+        *further_scores(options.seeds),
+        *digits(),
         sep="\n\n",
     )
     if options.picture:

@@ -16,7 +16,7 @@ def read_only(array: AnyArray) -> AnyArray:
     return array
 
 
-def offsets(counts: Ints) -> Ints:
+def offsets(counts: Ints | Bools) -> Ints:
     """Where each of consecutive runs of these lengths starts, followed by the total."""
     starts = np.zeros(len(counts) + 1, np.int64)
     np.cumsum(counts, out=starts[1:])

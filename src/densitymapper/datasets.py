@@ -4,13 +4,13 @@ A tool's score is the share of GRID at which its graph has exactly the right
 number of components and loops, averaged over the shapes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from .arrays import Floats
+from .arrays import Floats, Ints
 
 Point = tuple[float, float]
 
@@ -19,7 +19,7 @@ GRID = [(n, g) for n in (10, 15, 20, 30, 40, 60, 80) for g in (0.1, 0.25, 0.4)]
 
 class Shape(NamedTuple):
     X: Floats
-    lens: Floats
+    lens: Floats | Ints
     betti: tuple[int, int]
     eps: float  # a DBSCAN radius that suits the shape, for tools that need one
 
@@ -29,25 +29,25 @@ def ring(
 ) -> Floats:
     angle = rng.vonmises(np.pi / 2, skew, n)
     points = centre + radius * np.c_[np.cos(angle), np.sin(angle)]
-    return points + rng.normal(0, noise, (n, 2))
+    return np.asarray(points + rng.normal(0, noise, (n, 2)))
 
 
 def segment(rng: Generator, n: int, start: Point, end: Point, noise: float) -> Floats:
     along = rng.uniform(0, 1, (n, 1))
     points = (1 - along) * np.array(start) + along * np.array(end)
-    return points + rng.normal(0, noise, (n, 2))
+    return np.asarray(points + rng.normal(0, noise, (n, 2)))
 
 
 def torus(rng: Generator, n: int) -> Floats:
     u, v = rng.vonmises(0, 1.2, n), rng.uniform(0, 2 * np.pi, n)
     tube = 2 + 0.6 * np.cos(v)
-    return np.c_[tube * np.cos(u), tube * np.sin(u), 0.6 * np.sin(v)]
+    return np.column_stack([tube * np.cos(u), tube * np.sin(u), 0.6 * np.sin(v)])
 
 
 def lift(rng: Generator, X: Floats, dimensions: int, noise: float) -> Floats:
     """X with noisy extra dimensions, randomly rotated."""
     rotation = np.linalg.qr(rng.normal(size=(dimensions, dimensions)))[0]
-    return np.c_[X, rng.normal(0, noise, (len(X), dimensions - X.shape[1]))] @ rotation
+    return np.hstack([X, rng.normal(0, noise, (len(X), dimensions - X.shape[1]))]) @ rotation
 
 
 def topics(rng: Generator) -> Shape:
@@ -63,7 +63,7 @@ def topics(rng: Generator) -> Shape:
     return Shape(np.vstack(parts), np.concatenate(times), (3, 1), 0.55)
 
 
-def along_x(parts: list[Floats], betti: tuple[int, int], eps: float) -> Shape:
+def along_x(parts: Sequence[Floats], betti: tuple[int, int], eps: float) -> Shape:
     X = np.vstack(parts)
     return Shape(X, X[:, 0], betti, eps)
 

@@ -127,7 +127,8 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
             self._finish(source, self._pipeline.but(**settings))
         else:
             self._finish(source, Pipeline(source.features, source.lens, settings))
-        vars(self).update(parameters)
+        for name, value in parameters.items():
+            setattr(self, name, value)
         return self
 
     def _finish(self, source: Source, pipeline: Pipeline) -> Self:

@@ -147,11 +147,9 @@ class Pipeline:
         if nerve == "full":
             return edges
         grid = shape(self.cover().grid)
-        edges = edges.where(
-            adjacent(edges.ends, grid)
-            if adjacent
-            else are_adjacent(*nodes.sets[edges.ends.T], grid)
-        )
+        first, second = nodes.sets[edges.ends.T]
+        keep = adjacent(edges.ends, grid) if adjacent else are_adjacent(first, second, grid)
+        edges = edges.where(keep)
         if nerve == "multi":
             return split_edges(edges, nodes, self.links(), self.neighbours().point_of_row, least)
         return edges

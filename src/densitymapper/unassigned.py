@@ -65,7 +65,7 @@ class Unassigned(Mapping[int, str]):
         return _TEXT[Reason(self._codes[at])][0]
 
     def __iter__(self) -> Iterator[int]:
-        return iter(self.rows.tolist())
+        return map(int, self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)

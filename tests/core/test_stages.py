@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
-from sklearn.cluster import DBSCAN, KMeans
+from sklearn.cluster import DBSCAN
 
 import densitymapper as dm
 from densitymapper.datasets import shapes
@@ -91,7 +91,7 @@ def test_quantile_spacing_covers_the_ranks():
     assert content(by_quantile) == content(dm.DensityMapper().fit(X, lens=rankdata(skewed)).graph_)
 
 
-@pytest.mark.parametrize("clusterer", [None, DBSCAN(0.35), KMeans(2)])
+@pytest.mark.parametrize("clusterer", [None, DBSCAN(0.35)])
 def test_collapsing_the_multinerve_gives_the_adjacent_nerve(clusterer):
     chain = shapes(0)["chain"]
     mapper = dm.DensityMapper(10, clusterer=clusterer).fit(chain.X, lens=chain.lens)

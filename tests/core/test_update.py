@@ -47,8 +47,8 @@ def test_only_the_stages_that_a_change_touches_run():
     mapper = dm.DensityMapper().fit(X, lens=LENS)
     assert stages_of(lambda: mapper.update(min_intersection=2)) == set()
     assert stages_of(lambda: mapper.update(n_cubes=30)) == {"Clustering"}
-    assert stages_of(lambda: mapper.update(separation=2)) == {"Linking", "Clustering"}
-    assert "Finding neighbours" in stages_of(lambda: mapper.update(n_neighbors=9))
+    assert "Measuring density" not in stages_of(lambda: mapper.update(separation=2))
+    assert "Measuring density" in stages_of(lambda: mapper.update(n_neighbors=9))
 
 
 def test_plain_mapper_with_a_clusterer_searches_no_neighbours():

@@ -35,9 +35,8 @@ def find_background(neighbours: Neighbours, survey: Survey) -> Bools:
 
     # The fringe of the denser data is sparse too, and near it. Only a sheet's interior counts.
     spacing = survey.spacing[sparse]
-    is_interior = (survey.mutual[sparse] >= MUTUAL_SHARE * survey.k) & (
-        spacing >= np.median(spacing)
-    )
+    is_interior = spacing >= np.median(spacing)
+    is_interior &= survey.mutual[sparse] >= MUTUAL_SHARE * survey.k
     sizes = np.bincount(sheet[is_interior], minlength=n_sheets)
     dense = np.flatnonzero(~is_sparse)[:: 1 + len(is_sparse) // _SAMPLE]
     for number in np.argsort(-sizes, kind="stable")[:_LARGEST_SHEETS]:
@@ -47,7 +46,10 @@ def find_background(neighbours: Neighbours, survey: Survey) -> Bools:
             and dimension(neighbours.distances[sparse[is_member]]) > 1.5
             and _surrounds(neighbours, sparse[is_member & is_interior], dense)
         ):
-            is_noise[sparse[is_member | (sizes[sheet] < survey.k)]] = True
+            # The data cuts the noise into sheets. A large one that touches nothing is a cluster.
+            touching = sheet[np.bincount(sources) <= survey.k]
+            is_noise[sparse[np.isin(sheet, touching) | (sizes[sheet] < survey.k)]] = True
+            break
     return is_noise
 
 

@@ -32,10 +32,9 @@ def bridge_gaps(
         return none
 
     edge = np.flatnonzero(links.is_core & (survey.mutual <= _EDGE * survey.k))
-    near, distances = (found[:, survey.k + 1 :] for found in neighbours.wider(edge, 3 * survey.k))
-    radii = neighbours.radii
-    is_bridge = links.is_core[near] & (
-        distances <= _WIDEST * np.minimum(radii[near], radii[edge, None])
-    )
+    near, distances = neighbours.wider(edge, 3 * survey.k)
+    widest = _WIDEST * np.minimum(neighbours.radii[near], neighbours.radii[edge, None])
+    is_bridge = links.is_core[near] & (distances <= widest)
+    is_bridge[:, : survey.k + 1] = False
     sources, slots = np.nonzero(is_bridge & (is_curve | (piece[near] != piece[edge, None])))
     return np.column_stack([edge[sources], near[sources, slots]])

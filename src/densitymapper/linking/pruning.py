@@ -8,7 +8,7 @@ from .basins import find_basins
 from .fringe import find_core, link_from_core
 from .gaps import bridge_gaps
 from .links import Links
-from .seams import cut_seams
+from .merging import cut_weak_seams
 from .steps import Steps
 from .survey import take_survey
 
@@ -30,4 +30,4 @@ def find_links(neighbours: Neighbours, steps: Steps, separation: float) -> Links
     if len(bridges := bridge_gaps(neighbours, survey, links, basins, crossings)):
         links = links.plus(bridges)
         crossings = links.across(basins)
-    return cut_seams(links, survey, basins, crossings, separation)
+    return cut_weak_seams(links, survey, basins, crossings, separation)

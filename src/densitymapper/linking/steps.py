@@ -23,7 +23,8 @@ class Steps(NamedTuple):
 
 
 def find_steps(neighbours: Neighbours) -> Steps:
-    values, links = [], [np.empty((0, 2), np.int32)]
+    values: list[Floats] = []
+    links: list[Ints] = [np.empty((0, 2), np.int32)]
     for column, lens in enumerate(neighbours.lens.T):
         ordered = np.sort(lens)
         pairs = []

@@ -82,7 +82,7 @@ class _CoordinateIndex:
         is_narrow = points.shape[1] <= SKETCH_COLUMNS
         prunes = is_narrow or _TREE_PENALTY * tree.cost(count) < min(len(points), CANDIDATES) + 500
         self._index = tree if prunes else ListIndex(points)
-        self.order = self._index.order
+        self.order: Ints = self._index.order
 
     def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
         points = self._index.points if queries is None else queries.coordinates()
@@ -94,7 +94,7 @@ class _ScanIndex:
 
     def __init__(self, space: Space) -> None:
         self._space = space
-        self.order = np.arange(len(space.rows))
+        self.order: Ints = np.arange(len(space.rows))
 
     def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
         space = self._space

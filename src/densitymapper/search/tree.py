@@ -97,7 +97,7 @@ def _split(
                 )
             order[i], order[middle] = order[middle], order[i]
             middle += is_below
-        if middle == start or middle == stop or depth > MAX_DEPTH - 40:
+        if not start < middle < stop or depth > MAX_DEPTH - 40:
             middle = (start + stop) // 2
         nodes[node, 2] = used
         nodes[used, 0], nodes[used, 1] = start, middle

@@ -8,7 +8,7 @@ so overlap and widening hold the graph together without filling in its small loo
 import numpy as np
 from numba import njit
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats, Ints
 from ..linking.links import Links
 from ..progress import on_threads, spans
 from .forest import root
@@ -27,11 +27,9 @@ def label_components(links: Links, sets: Sets, hearts: Floats, k: int) -> Ints:
 
     def label(span: tuple[int, int]) -> None:
         own = starts[span[0] : span[1] + 1]
-        place, scratch = (
-            np.zeros(len(links.is_core), np.int32),
-            np.empty((3, own[-1] - own[0] + 1), np.int32),
-        )
-        _label(*links, own, points, slots, sets.u, hearts, _OWN * k, place, *scratch, labels)
+        place = np.zeros(len(links.is_core), np.int32)
+        scratch = np.empty((3, own[-1] - own[0] + 1), np.int32)
+        _label(links, own, points, slots, sets.u, hearts, _OWN * k, place, scratch, labels)
 
     on_threads("Clustering", label, list(zip(cuts, [*cuts[1:], len(starts) - 1], strict=True)))
     return labels
@@ -39,9 +37,7 @@ def label_components(links: Links, sets: Sets, hearts: Floats, k: int) -> Ints:
 
 @njit(cache=True, nogil=True)
 def _label(
-    link_starts: Ints,
-    targets: Ints,
-    is_core: Bools,
+    links: Links,
     starts: Ints,
     points: Ints,
     slots: Ints,
@@ -49,11 +45,11 @@ def _label(
     hearts: Floats,
     least: int,
     place: Ints,
-    parent: Ints,
-    weight: Ints,
-    number: Ints,
+    scratch: Ints,
     labels: Ints,
 ) -> None:
+    link_starts, targets, is_core = links
+    parent, weight, number = scratch[0], scratch[1], scratch[2]
     # `place` numbers this call's slots from 1, and is stale below the set's `first`.
     base = starts[0] - 1
     for index in range(len(starts) - 1):

@@ -95,7 +95,7 @@ def make_cover(scale: Scale, settings: Mapping[str, Any]) -> Cover:
     bounds = np.where(is_free, scale.range if is_plain else scale.bulk, limits)
     if (bounds[0] > bounds[1]).any():
         raise ValueError(
-            f"limits must give the lower end first and overlap the lens; got {settings['limits']!r}."
+            f"limits must be (least, most) and overlap the lens; got {settings['limits']!r}."
         )
     grid = tuple(
         make_axis(least, most, count if is_plain or most > least else 1, overlap)

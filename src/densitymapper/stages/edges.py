@@ -51,8 +51,7 @@ def overlaps(nodes: Nodes, min_intersection: int) -> Edges:
 def are_adjacent(first: Ints, second: Ints, shape: tuple[int, ...]) -> Bools:
     """Whether sets differ by at most one interval in every lens column."""
     steps = np.subtract(np.unravel_index(first, shape), np.unravel_index(second, shape))
-    adjacent: Bools = (np.abs(steps) <= 1).all(axis=0)
-    return adjacent
+    return np.asarray((np.abs(steps) <= 1).all(axis=0))
 
 
 @njit(cache=True, nogil=True)

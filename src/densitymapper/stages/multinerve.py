@@ -18,11 +18,12 @@ _MIN_PIECE = 3  # points; a smaller piece counts with the largest
 def split_edges(
     edges: Edges, nodes: Nodes, links: Links, point_of_row: Ints, min_intersection: int
 ) -> Edges:
-    both_ways = links.matrix()
-    both_ways = (both_ways + both_ways.T).tocsr()
+    one_way = links.matrix()
+    both_ways = (one_way + one_way.T).tocsr()
     scratch = np.full((2, both_ways.shape[0]), -1, np.int32)
     held = nodes.rows
-    ends, weights, shared, parallel_rows = [], [], [], {}
+    ends: list[Ints] = []
+    weights, shared, parallel_rows = [], [], {}
     for pair in edges.ends:
         first, second = (slice(*held.indptr[node : node + 2]) for node in pair)
         rows, at, _ = np.intersect1d(held.indices[first], held.indices[second], True, True)

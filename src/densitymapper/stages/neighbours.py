@@ -34,7 +34,7 @@ class Neighbours:
 
     @property
     def k(self) -> int:
-        return self.positions.shape[1] - 1
+        return int(self.positions.shape[1]) - 1
 
     @cached_property
     def radii(self) -> Floats:

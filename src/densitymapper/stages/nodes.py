@@ -32,7 +32,7 @@ class Nodes:
 def make_nodes(
     sets: Sets, labels: Ints, weights: Floats, noise: Reason, unit_of_row: Ints | None = None
 ) -> Nodes:
-    """`labels` and `weights` are by slot. Where the sets hold points, `unit_of_row` maps to them."""
+    """`labels` and `weights` are by slot. If the sets hold points, `unit_of_row` maps to them."""
     kept = np.flatnonzero(labels >= 0)
     set_of_slot, label_of_slot = sets.set_of_slot[kept], labels[kept]
     label_counts = np.zeros(int(np.prod(sets.shape)), labels.dtype)
