@@ -237,6 +237,19 @@ def test_features_may_be_a_matrix_beside_the_table(widget, table):
         assert sent(w)["_error"] is None
 
 
+def test_a_series_in_another_order_is_never_read_by_position(widget, table, tmp_path):
+    w, other = widget(table, lens="x", n_cubes=5), table.sort_values("y")
+    for use in (
+        lambda: setattr(w, "color", other.y),
+        lambda: setattr(w, "selected_rows", other.y > 0),
+        lambda: w.graph.to_matplotlib(color=other.y),
+        lambda: w.to_html(tmp_path / "page.html", more_colors=[other.y]),
+        lambda: w.graph.to_html(tmp_path / "page.html", selected=other.y > 0),
+    ):
+        with pytest.raises(ValueError, match="another index"):
+            use()
+
+
 def test_a_table_of_distances_keeps_every_column(widget):
     steps = np.arange(60)
     w = widget(pd.DataFrame(abs(steps - steps[:, None])), steps, metric="precomputed", n_cubes=4)

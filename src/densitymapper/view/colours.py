@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, Ints
 from ..graph import MapperGraph
 from .table import UserTable
-from .table.column import Categories, Column, Numbers, read_column
+from .table.column import Categories, Column, Numbers, read_column, require_index
 
 # All are safe for colour-blind readers, and no stop vanishes on a white or a dark background.
 # Nodes: viridis. Edges: grey to orange. Categories: Okabe and Ito's colours, then Paul Tol's.
@@ -73,7 +73,7 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: UserTable | None 
     if table is not None and color in table:
         return table.column(color)
     if not isinstance(color, str):
-        return given_column(color)
+        return given_column(color, graph.index if table is None else table.index)
     if color in ("beta", "β") and graph.beta is not None:
         return _beta(graph, graph.beta)
     # A graph imported without a density cover has no β, so the default falls to the lens.
@@ -88,8 +88,9 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: UserTable | None 
     )
 
 
-def given_column(values: Any) -> Column:
+def given_column(values: Any, index: Any) -> Column:
     """Colours given as a value for each row."""
+    require_index("color", values, index)
     return read_column(values, str(getattr(values, "name", None) or "colour"))
 
 

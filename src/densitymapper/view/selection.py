@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, read_only
 from ..graph import MapperGraph
+from .table.column import require_index
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +20,14 @@ class Selection:
     edges: tuple[int, ...] = ()
 
     @classmethod
-    def of_rows(cls, rows: Any, n_rows: int) -> "Selection":
+    def of_rows(cls, rows: Any, n_rows: int, index: Any = None) -> "Selection":
         """From positions, or from a mask with an entry for each row."""
-        rows = np.ravel(list(rows) if isinstance(rows, set) else [] if rows is None else rows)
+        given, rows = (
+            rows,
+            np.ravel(list(rows) if isinstance(rows, set) else [] if rows is None else rows),
+        )
         if rows.dtype == bool and len(rows) == n_rows:
+            require_index("The mask", given, index)
             rows = np.flatnonzero(rows)
         if len(rows) and not (rows.dtype.kind in "iu" and 0 <= rows.min() <= rows.max() < n_rows):
             raise ValueError(

@@ -33,12 +33,14 @@ class Colour:
     is_embedded: bool = False  # whether the page holds its raw values anyway
 
     @classmethod
-    def of(cls, color: Any, table: UserTable | None, embedded: Sequence[str]) -> "Colour":
+    def of(
+        cls, color: Any, graph: MapperGraph, table: UserTable | None, embedded: Sequence[str]
+    ) -> "Colour":
         if table is not None and color in table:
             return cls(table.name(color), table.column(color), table.name(color) in embedded)
         if isinstance(color, str):
             return cls("β" if color == "beta" else color, color)
-        column = given_column(color)
+        column = given_column(color, graph.index if table is None else table.index)
         return cls(column.name, column)
 
     def on(self, graph: MapperGraph, aggregate: str) -> Colouring:

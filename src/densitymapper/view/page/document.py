@@ -79,10 +79,12 @@ def to_html(
     built_in = payload.built_in_colours(graph)
     if isinstance(color, str) and color in ("beta", "β") and not (table and color in table):
         color = built_in[0]
-    colours = {(first := Colour.of(color, table, embedded)).label: first}
+    colours = {(first := Colour.of(color, graph, table, embedded)).label: first}
     # The built-in colours go without the table, where a column may have the same name.
-    others = [Colour.of(each, table, embedded) for each in (*_listed(more_colors), *embedded)]
-    for colour in others + [Colour.of(name, None, ()) for name in built_in]:
+    others = [
+        Colour.of(each, graph, table, embedded) for each in (*_listed(more_colors), *embedded)
+    ]
+    for colour in others + [Colour.of(name, graph, None, ()) for name in built_in]:
         colours.setdefault(colour.label, colour)
 
     graphs = _levels(graph, resolutions, mapper)
@@ -163,7 +165,7 @@ def _levels(
 
 def _selected(graph: MapperGraph, selected: Any) -> payload.Json | None:
     if not isinstance(selected, Selection):
-        selected = Selection.of_rows(selected, graph.n_rows)
+        selected = Selection.of_rows(selected, graph.n_rows, graph.index)
     if not len(selected.rows):
         return None
     lit = selected.payload(graph, 0)

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints
 from ...inputs.column import as_numbers
+from ...inputs.table import row_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +92,16 @@ def read_column(values: Any, name: str) -> Column:
         if items.dtype.kind in "iufmM":
             return Numbers(name, *as_numbers(items))
     return _read_objects(items.tolist(), name)
+
+
+def require_index(argument: str, values: Any, index: Any) -> None:
+    """Values go to rows by position, so a pandas series must have the table's own index."""
+    labels = row_labels(values)
+    if labels is not None and index is not None and not labels.equals(index):
+        raise ValueError(
+            f"{argument} has another index than the data, so it is unclear which value belongs to "
+            "which row. Use its .loc[data.index] to go by label, or .to_numpy() by position."
+        )
 
 
 def _read_objects(items: list[Any], name: str) -> Column:

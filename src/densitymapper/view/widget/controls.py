@@ -15,6 +15,7 @@ from ..layout import LAYOUTS
 from ..live.outbox import Outbox
 from ..live.snapshot import DISPLAY, FIT, PARAMETERS
 from ..table import UserTable
+from ..table.column import require_index
 from ..table.features import is_matrix
 from .menus import Menus
 
@@ -171,4 +172,6 @@ class Controls(AnyWidget):
                 f"color must be {', '.join(map(repr, BUILT_IN))}, a column's name, "
                 f"or {len(table):,} values, one for each row."
             )
+        elif name == "color":
+            require_index(name, value, table.index)
         return value

@@ -40,7 +40,7 @@ class Selecting(Controls):
         self._select(Selection.of_parts(self._session.fit().main.graph, nodes) if nodes else None)
 
     def _set_rows(self, rows: Any) -> None:
-        self._select(Selection.of_rows(rows, len(self._table)))
+        self._select(Selection.of_rows(rows, len(self._table), self._table.index))
 
     selected_nodes = Computed(lambda self: self._node_ids(self.graph), _set_nodes)
     selected_rows = Computed(lambda self: self._selected().rows, _set_rows)
