@@ -16,6 +16,12 @@ def read_only(array: AnyArray) -> AnyArray:
     return array
 
 
+def ranking_keys(values: Floats) -> Ints:
+    """Integers that sort as these positive float32 values do, and end in 32 bits of position."""
+    keys: Ints = values.view(np.int32).astype(np.int64) << 32 | np.arange(len(values))
+    return keys
+
+
 def offsets(counts: Ints | Bools) -> Ints:
     """Where each of consecutive runs of these lengths starts, followed by the total."""
     starts = np.zeros(len(counts) + 1, np.int64)

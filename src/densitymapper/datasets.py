@@ -5,12 +5,13 @@ number of components and loops, averaged over the shapes.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from .arrays import Floats, Ints
+from .arrays import Floats
 
 Point = tuple[float, float]
 
@@ -19,7 +20,7 @@ GRID = [(n, g) for n in (10, 15, 20, 30, 40, 60, 80) for g in (0.1, 0.25, 0.4)]
 
 class Shape(NamedTuple):
     X: Floats
-    lens: Floats | Ints
+    lens: NDArray[Any]
     betti: tuple[int, int]
     eps: float  # a DBSCAN radius that suits the shape, for tools that need one
 
@@ -47,7 +48,8 @@ def torus(rng: Generator, n: int) -> Floats:
 def lift(rng: Generator, X: Floats, dimensions: int, noise: float) -> Floats:
     """X with noisy extra dimensions, randomly rotated."""
     rotation = np.linalg.qr(rng.normal(size=(dimensions, dimensions)))[0]
-    return np.hstack([X, rng.normal(0, noise, (len(X), dimensions - X.shape[1]))]) @ rotation
+    extra = rng.normal(0, noise, (len(X), dimensions - X.shape[1]))
+    return np.asarray(np.c_[X, extra] @ rotation)
 
 
 def topics(rng: Generator) -> Shape:

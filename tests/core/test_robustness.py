@@ -52,6 +52,16 @@ def test_ten_times_the_rows(name):
     assert dm.DensityMapper(30).fit(X, lens=lens).graph_.betti == parts[0].betti
 
 
+@pytest.mark.parametrize("times", [3, 10, 20])
+@pytest.mark.parametrize("name", ["star of sparse arms", "unequal bells", "dumbbell", "fork"])
+def test_sparse_parts_do_not_become_noise_as_rows_grow(name, times):
+    parts = [(shapes if name == "fork" else further)(seed)[name] for seed in range(times)]
+    X = np.vstack([part.X for part in parts])
+    graph = dm.DensityMapper().fit(X, lens=X[:, 0]).graph_
+    assert graph.betti == parts[0].betti
+    assert len(graph.unassigned) <= 0.001 * len(X)
+
+
 def test_digits_make_pure_nodes():
     X, digit = load_digits(return_X_y=True)
     graph = dm.DensityMapper(15, 0.3).fit(X).graph_

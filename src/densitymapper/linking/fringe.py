@@ -47,6 +47,19 @@ def link_from_core(
     return Links(starts, targets[: starts[-1]], is_core), is_active
 
 
+def without_far_cores(links: Links, is_far: Bools) -> Links:
+    """Points with a far lens value, such as a code for "unknown", whose neighbours are elsewhere.
+
+    No set holds them together with those neighbours, so as core points they would be an island.
+    """
+    if not is_far.any():
+        return links
+    sources = links.across(is_far.astype(np.int32))[0]
+    is_core = links.is_core.copy()
+    is_core[sources[is_far[sources]]] = False
+    return links._replace(is_core=is_core)
+
+
 @njit(cache=True, nogil=True)
 def _link(
     positions: Ints,

@@ -15,6 +15,7 @@ from .survey import Survey
 _WIDEST = 1.5  # times the smaller ρ of the two ends
 _EDGE = 0.7  # the share of mutual neighbours under which a point may face a gap
 _CURVE = 1.3
+_HAIRLINE = 0.02  # of the data's spread; on a curve, a gap this fine may be twice as wide
 
 
 def bridge_gaps(
@@ -32,8 +33,10 @@ def bridge_gaps(
         return none
 
     edge = np.flatnonzero(links.is_core & (survey.mutual <= _EDGE * survey.k))
-    near, distances = neighbours.wider(edge, 3 * survey.k)
+    near, distances = neighbours.wider(edge, 4 * survey.k)
     widest = _WIDEST * np.minimum(neighbours.radii[near], neighbours.radii[edge, None])
+    if is_curve:
+        widest = np.maximum(widest, np.minimum(2 * widest, _HAIRLINE))
     is_bridge = links.is_core[near] & (distances <= widest)
     is_bridge[:, : survey.k + 1] = False
     sources, slots = np.nonzero(is_bridge & (is_curve | (piece[near] != piece[edge, None])))

@@ -15,7 +15,7 @@ def cut_weak_seams(
     sources, places = crossings
     ends = np.array([sources, links.targets[places]])
     basin_sizes, basins_by_spacing = np.bincount(basins), basins[survey.by_spacing]
-    group_of = np.arange(len(basin_sizes), dtype=np.int64)
+    group_of: Ints = np.arange(len(basin_sizes), dtype=np.int64)
     while (apart := np.flatnonzero(np.not_equal(*(sides := group_of[basins[ends]])))).size:
         ends, places = ends.take(apart, axis=1), places[apart]
         number, sizes = _by_size(np.bincount(group_of, basin_sizes).astype(np.int64))

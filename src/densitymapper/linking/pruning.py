@@ -5,7 +5,7 @@ import numpy as np
 from ..stages.neighbours import Neighbours
 from .background import find_background
 from .basins import find_basins
-from .fringe import find_core, link_from_core
+from .fringe import find_core, link_from_core, without_far_cores
 from .gaps import bridge_gaps
 from .links import Links
 from .merging import cut_weak_seams
@@ -24,6 +24,7 @@ def find_links(neighbours: Neighbours, steps: Steps, separation: float) -> Links
     survey = take_survey(neighbours)
     is_core = find_core(neighbours, survey, find_background(neighbours, survey), separation)
     links, is_active = link_from_core(neighbours, survey, is_core, separation)
+    links = without_far_cores(links, neighbours.is_far)
     links = links.plus(steps.pairs[is_active[steps.pairs].all(axis=1)])
     basins = find_basins(links, survey, is_active)
     crossings = links.across(basins)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, ranking_keys
 from ..progress import on_threads, spans
 from ..stages.neighbours import Neighbours
 
@@ -34,12 +34,11 @@ def take_survey(neighbours: Neighbours) -> Survey:
     spacing, mutual = np.empty(n, np.float32), np.empty(n, np.int32)
     arrays = positions, distances, neighbours.radii, spacing, mutual
     on_threads("Linking", lambda span: _measure(*arrays, *span), spans(n, n // 8))
-    # Positive floats sort as their bits do, so one plain sort also breaks ties by position.
-    keys = np.sort(spacing.view(np.int32).astype(np.int64) << 32 | np.arange(n))
+    order = np.sort(ranking_keys(spacing)).astype(np.int32)
     repeats = np.bincount(neighbours.point_of_row)
     usual = np.median(repeats[:: 1 + n // _SAMPLE])
     is_heavy = repeats > usual * max(MUTUAL_SHARE * k, 1)
-    return Survey(k, spacing, keys.astype(np.int32), mutual, is_heavy, dimension(distances))
+    return Survey(k, spacing, order, mutual, is_heavy, dimension(distances))
 
 
 def dimension(distances: Floats) -> float:

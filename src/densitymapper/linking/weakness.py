@@ -23,6 +23,7 @@ _FRINGE = 0.1
 _WAIST = 0.3  # of the narrower side's width
 _THIN = 1.6  # times k points at each link's distance from the seam; a curve has about k / 2
 _HOPS = 4
+_SMALL = 3  # times k points: too few to tell a short arm from a cluster
 _LEAKY = 0.15  # a group with this share of its links in one seam is not a cluster of its own
 
 
@@ -51,9 +52,10 @@ def best_partners(
     _rank_from_end(basins_by_spacing, groups.of_basin, counts, places)
     fringe = survey.spacing[survey.by_spacing[places]]
 
+    saddles = survey.spacing[seams.saddles].max(axis=1)
     may_cut = seams.links < _LEAKY * separation * survey.k * groups.sizes[seams.groups[:, 0]]
     is_loose = may_cut & (seams.links < loose * unbroken)
-    is_fringe = may_cut & (seams.saddles > fringe[seams.groups].max(axis=1))
+    is_fringe = may_cut & (saddles > fringe[seams.groups].max(axis=1))
     order = np.argsort(-seams.links, kind="stable")
     seen, queue = np.zeros(len(groups.basins), bool), np.empty(len(groups.basins), np.int32)
     partner, waist = np.full(len(groups.sizes), -1), _WAIST * separation
@@ -100,12 +102,17 @@ def _choose(
             group = seams.groups[seam, side]
             edge = seams.points[seams.starts[2 * seam + side] : seams.starts[2 * seam + side + 1]]
             # Walking for about the seam's own width gives the same answer with more rows.
-            widest, reached = _walk(edge, int(_HOPS + width / k), group, groups, links, seen, queue)
+            hops = int(_HOPS + width / k)
+            widest, reached = _walk(edge, hops, group, groups, links, seen, queue)
             is_compact = 2 * reached >= groups.sizes[group]
             is_thick = is_compact or widest >= _THIN * k
             # A short seam can be loose by chance, unless it is all that holds a small cluster.
             as_loose &= is_thick and (side == 1 or is_compact or width >= k)
-            as_waist &= is_thick and width < waist * widest
+            as_waist &= width < waist * widest
+            if as_waist and not (is_compact and groups.sizes[group] <= _SMALL * k):
+                # Two bridges can make one seam, each with a different side thin.
+                saddle = seams.saddles[seam, side : side + 1]
+                as_waist = _walk(saddle, hops, group, groups, links, seen, queue)[0] >= _THIN * k
         if not (as_loose or as_waist):
             for side in range(2):
                 if partner[seams.groups[seam, side]] < 0:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from ..search.distinct import distinct_rows
 from ..search.metrics import Embedding, Metric, embedding
 from ..search.space import Index, Space, build_index
@@ -25,6 +25,7 @@ class Neighbours:
     positions: Ints  # points × (k + 1): the point itself, then its neighbours, nearest first
     distances: Floats
     lens: Floats  # of each point
+    is_far: Bools  # whether its lens lay beyond the bulk, and was moved to the edge
     point_of_row: Ints
     space: Space
     _index: Index
@@ -60,7 +61,8 @@ def find_neighbours(values: Any, scale: Scale, n_neighbors: int, metric: Metric)
     embed, metric = embedding(values, metric)
     features = embed(values)
     rows, point_of_row = distinct_rows(features, scale.values, metric == "precomputed")
-    lens = scale.tamed(scale.values.take(rows, axis=0))
+    given = scale.values.take(rows, axis=0)
+    lens = scale.tamed(given)
     origin = lens[len(lens) // 2]
     deviations = np.array([np.std(column) for column in (lens - origin).T])
     weights = LENS_WEIGHT / np.sqrt(len(origin)) / np.where(deviations, deviations, 1)
@@ -75,6 +77,7 @@ def find_neighbours(values: Any, scale: Scale, n_neighbors: int, metric: Metric)
         positions,
         distances,
         lens.take(index.order, axis=0),
+        (lens != given).any(axis=1)[index.order],
         renumbered[point_of_row],
         space.take(index.order),
         index,
