@@ -107,7 +107,7 @@ class DensityCover:
             )
         place = np.full(len(lens), -1)
         place[ids] = np.arange(len(ids))
-        starts, rows, _ = self.pipeline.sets().by_set
+        starts, rows, _ = self.pipeline.sets().by_set()
         return [data[at[at >= 0]] for at in np.split(place[rows], starts[1:-1])]
 
     def fit_transform(self, data: Any) -> list[Floats]:

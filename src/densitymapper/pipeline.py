@@ -86,14 +86,20 @@ class Pipeline:
         return find_neighbours(self.features.values, self.scale(), k, metric)
 
     @_stage(_SEARCH)
-    def points(self) -> tuple[Floats, Floats]:
-        """The scaled lens and β of each distinct row."""
+    def point_lens(self) -> Floats:
+        """The scaled lens of each distinct row, with far values as they are."""
         neighbours = self.neighbours()
-        return self.scale().values.take(neighbours.space.rows, axis=0), find_beta(neighbours)
+        if not neighbours.is_far.any():
+            return neighbours.lens
+        return self.scale().values.take(neighbours.space.rows, axis=0)
+
+    @_stage(_SEARCH)
+    def point_beta(self) -> Floats:
+        return find_beta(self.neighbours())
 
     @_stage(_SEARCH)
     def beta(self) -> Floats:
-        return read_only(self.points()[1].take(self.neighbours().point_of_row, axis=0))
+        return read_only(self.point_beta().take(self.neighbours().point_of_row, axis=0))
 
     @_stage(_SEARCH)
     def steps(self) -> Steps:
@@ -119,7 +125,7 @@ class Pipeline:
         cover = self.cover()
         if cover.widening == "none":
             return cover.sets(values, None, None)
-        return cover.sets(values, beta(), Density(self.beta(), self.steps().values))
+        return cover.sets(values, beta(), Density(self.beta, self.steps().values))
 
     @_stage(_COVER)
     def sets(self) -> Sets:
@@ -128,16 +134,24 @@ class Pipeline:
     @_stage(_NODES)
     def nodes(self) -> Nodes:
         check_clusterer(self.settings)
-        weigh = self.cover().kernel.weigh
-        if self.settings["clusterer"] is None:
-            sets = self._sets(self.points()[0], lambda: self.points()[1])
-            hearts = self.cover().hearts(sets, len(self.steps().pairs) > 0)
-            labels = label_components(self.links(), sets, hearts, self.neighbours().k)
-            return make_nodes(
-                sets, labels, weigh(sets.u), Reason.ISOLATED, self.neighbours().point_of_row
-            )
+        return (
+            self._component_nodes() if self.settings["clusterer"] is None else self._cluster_nodes()
+        )
+
+    def _component_nodes(self) -> Nodes:
+        # The links come first, so that the sets reuse their scratch memory.
+        links, neighbours, cover = self.links(), self.neighbours(), self.cover()
+        sets, has_steps = (
+            self._sets(self.point_lens(), self.point_beta),
+            len(self.steps().pairs) > 0,
+        )
+        labels = label_components(links, sets, cover.hearts(sets, has_steps), neighbours.k)
+        weights = cover.kernel.weigh(sets.u)
+        return make_nodes(sets, labels, weights, Reason.ISOLATED, neighbours.point_of_row)
+
+    def _cluster_nodes(self) -> Nodes:
         sets = self.sets()
-        weights = weigh(sets.u)
+        weights = self.cover().kernel.weigh(sets.u)
         labels = cluster_sets(self.features.values, sets, weights, self.settings)
         return make_nodes(sets, labels, weights, Reason.NOISE)
 

@@ -36,7 +36,8 @@ def _project(origin: Floats, axis: Floats, values: Any) -> Floats:
 
 
 def _project_squares(origin: Floats, axis: Floats, distances: Floats) -> Floats:
-    return _project(origin, axis, np.square(distances))
+    scores: Floats = np.einsum("ij,ij,j->i", distances, distances, axis) - origin @ axis
+    return scores
 
 
 def _from_features(values: Any) -> tuple[Callable[..., Floats], Floats, Floats]:

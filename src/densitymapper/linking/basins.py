@@ -14,7 +14,7 @@ from .survey import Survey
 
 # In few dimensions consecutive points make a compact region, which can be climbed by itself, in
 # the cache. That only adds basins, whose seams hold.
-_REGION = 1 << 15
+_REGION = 1 << 16
 
 
 def find_basins(links: Links, survey: Survey, is_active: Bools) -> Ints:

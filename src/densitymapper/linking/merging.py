@@ -15,7 +15,7 @@ def cut_weak_seams(
     sources, places = crossings
     ends = np.array([sources, links.targets[places]])
     basin_sizes, basins_by_spacing = np.bincount(basins), basins[survey.by_spacing]
-    group_of: Ints = np.arange(len(basin_sizes), dtype=np.int64)
+    group_of: Ints = np.arange(len(basin_sizes), dtype=np.int32)
     while (apart := np.flatnonzero(np.not_equal(*(sides := group_of[basins[ends]])))).size:
         ends, places = ends.take(apart, axis=1), places[apart]
         number, sizes = _by_size(np.bincount(group_of, basin_sizes).astype(np.int64))
@@ -29,13 +29,13 @@ def cut_weak_seams(
         partner = np.maximum(partner, np.arange(len(sizes)))
         while (partner[partner] != partner).any():
             partner = partner[partner]
-        group_of = partner[group_of]
+        group_of = partner[group_of].astype(np.int32)
     return links
 
 
 def _by_size(sizes: Ints) -> tuple[Ints, Ints]:
     """New numbers for the groups that are not empty, smallest first, and their sizes."""
     order = np.argsort(sizes, kind="stable")[np.count_nonzero(sizes == 0) :]
-    number = np.empty(len(sizes), np.int64)
+    number = np.empty(len(sizes), np.int32)
     number[order] = np.arange(len(order))
     return number, sizes[order]

@@ -23,7 +23,7 @@ def distinct_rows(values: Any, lens: Floats, precomputed: bool) -> tuple[Ints, I
             is_new[tied[1:]] |= np.diff(key[order[tied]]) != 0
     point_of_row = np.empty(len(order), np.int32)
     point_of_row[order] = np.cumsum(is_new, dtype=np.int32) - 1
-    return order[is_new], point_of_row
+    return order[is_new].astype(np.int32), point_of_row
 
 
 def _fingerprints(values: Any, precomputed: bool) -> Any:

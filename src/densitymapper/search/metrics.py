@@ -159,12 +159,14 @@ def squared_distances(values: Any, rows: Ints, metric: Metric) -> Callable[[Any]
 
 
 def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Floats:
-    """Each row's mean squared distance to the rows `among`. `values` holds just `rows`."""
+    """Each row's mean squared distance to the rows `among`."""
     weights = among / among.sum()
     squares: Floats
     if metric == "precomputed":
-        squares = np.square(values.take(rows, axis=1)) @ weights
-    elif metric != "euclidean":
+        by_row = np.bincount(rows, weights, len(values))
+        return np.asarray(np.einsum("ij,ij,j->i", values, values, by_row)[rows])
+    values = values[rows] if issparse(values) else values.take(rows, axis=0)
+    if metric != "euclidean":
         sample = np.flatnonzero(among)[:: 1 + among.sum() // _SPREAD_SAMPLE]
         measure = squared_distances(values, sample, metric)
         squares = np.concatenate([measure(values[a:b]).mean(axis=1) for a, b in spans(len(rows))])
@@ -173,8 +175,8 @@ def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Float
             mean = weights @ values
             squares = np.maximum(_squared_norms(values) - 2 * (values @ mean) + mean @ mean, 0)
         else:
-            offsets = values - values[among.argmax()]
-            offsets -= np.einsum("i,ij->j", weights.astype(values.dtype), offsets)
-            squares = _squared_norms(offsets)
+            values -= values[among.argmax()].copy()
+            values -= np.einsum("i,ij->j", weights.astype(values.dtype), values)
+            squares = _squared_norms(values)
         squares += np.einsum("i,i", weights, squares)
     return squares

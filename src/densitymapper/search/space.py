@@ -7,14 +7,14 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..arrays import Bools, Floats, Ints
-from ..progress import track
+from ..progress import on_threads
 from .list_index import CANDIDATES, ListIndex
 from .metrics import Metric, mean_squares, squared_distances
 from .ranking import nobody, offer_block, unpack
 from .tree import SKETCH_COLUMNS
 from .tree_index import TreeIndex
 
-_BLOCK_ENTRIES = 4_000_000
+_BLOCK_ENTRIES = 1_000_000
 # A pair of points costs a tree about this many times what it costs in a matrix product.
 _TREE_PENALTY = 6
 _FAR = 10  # times the mean squared distance that nine rows in ten stay under
@@ -40,17 +40,13 @@ class Space:
 
     def standardised(self) -> "Space":
         """With the spread measured as the root total variance, far outliers aside."""
-        values = (
-            self.features.take(self.rows, axis=0)
-            if self.has_coordinates
-            else self.features[self.rows]
-        )
         near: Bools = np.ones(len(self.rows), bool)
-        squares = mean_squares(values, self.rows, near, self.metric)
+        squares = mean_squares(self.features, self.rows, near, self.metric)
         near = squares <= _FAR * np.quantile(squares, 0.9, method="lower")
         if not near.all():
-            squares = mean_squares(values, self.rows, near, self.metric)
-        origin = values[squares.argmin()].astype(np.float64) if self.has_coordinates else 0.0
+            squares = mean_squares(self.features, self.rows, near, self.metric)
+        central = self.rows[squares.argmin()]
+        origin = self.features[central].astype(np.float64) if self.has_coordinates else 0.0
         return replace(self, origin=origin, spread=float(np.sqrt(squares[near].mean() / 2)) or 1.0)
 
     def coordinates(self) -> Floats:
@@ -78,15 +74,19 @@ def build_index(space: Space, count: int) -> Index:
 class _CoordinateIndex:
     def __init__(self, space: Space, count: int) -> None:
         points = space.coordinates()
-        tree = TreeIndex(points)
-        is_narrow = points.shape[1] <= SKETCH_COLUMNS
-        prunes = is_narrow or _TREE_PENALTY * tree.cost(count) < min(len(points), CANDIDATES) + 500
-        self._index = tree if prunes else ListIndex(points)
+        self._index = _tree_that_prunes(points, count) or ListIndex(points)
         self.order: Ints = self._index.order
 
     def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
         points = self._index.points if queries is None else queries.coordinates()
         return self._index.nearest(points, count)
+
+
+def _tree_that_prunes(points: Floats, count: int) -> TreeIndex | None:
+    tree = TreeIndex(points)
+    is_narrow = points.shape[1] <= SKETCH_COLUMNS
+    prunes = is_narrow or _TREE_PENALTY * tree.cost(count) < min(len(points), CANDIDATES) + 500
+    return tree if prunes else None
 
 
 class _ScanIndex:
@@ -102,12 +102,14 @@ class _ScanIndex:
         measure = squared_distances(space.features, space.rows, space.metric)
         best = nobody(len(queries.rows), count)
         step = 1 + _BLOCK_ENTRIES // len(space.rows)
-        starts = range(0, len(best), step)
-        for start in track("Finding neighbours", starts, len(starts)):
+
+        def scan(start: int) -> None:
             chunk = np.arange(start, min(start + step, len(best)))
             squares = measure(queries.features[queries.rows[chunk]])
             squares /= space.spread**2
             for theirs, ours in zip(queries.lens[chunk].T, space.lens.T, strict=True):
                 squares += np.square(theirs[:, None] - ours)
             offer_block(best, chunk, squares, 0)
+
+        on_threads("Finding neighbours", scan, range(0, len(best), step))
         return unpack(best)

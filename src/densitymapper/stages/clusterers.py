@@ -39,7 +39,7 @@ def check_clusterer(settings: Mapping[str, Any]) -> None:
 def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str, Any]) -> Ints:
     """The label of each slot."""
     clusterer = seeded_copy(settings["clusterer"])
-    starts, rows, slots = sets.by_set
+    starts, rows, slots = sets.by_set()
     large = np.flatnonzero(np.diff(starts) >= _smallest_set(clusterer))
     pending = [slice(starts[number], starts[number + 1]) for number in large]
     labels = np.full(len(rows), SKIPPED, np.int32)

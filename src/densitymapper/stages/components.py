@@ -21,7 +21,7 @@ _SLIVER = 8  # points
 
 def label_components(links: Links, sets: Sets, hearts: Floats, k: int) -> Ints:
     """The label of each slot, for sets of points."""
-    starts, points, slots = sets.by_set
+    starts, points, slots = sets.by_set()
     labels = np.empty(len(slots), np.int32)
     cuts = np.searchsorted(starts, [start for start, _ in spans(len(slots), len(slots) // 8)])
 

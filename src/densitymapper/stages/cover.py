@@ -1,6 +1,6 @@
 """The density-based cover: a grid over the lens, and how far each row reaches into it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from .grid import Grid, cube_counts, make_axis, per_column
 from .kernels import Kernel, read_kernel
 from .scale import Scale
 from .sets import Sets, find_ranges, find_sets, require_room
-from .widening import across_steps, widen
+from .widening import across_steps, local, sigmoid
 
 _SAMPLE = 1000
 
@@ -27,7 +27,7 @@ class Extents(NamedTuple):
 class Density(NamedTuple):
     """What widening needs to know about the fitted rows."""
 
-    beta: Floats  # rows × lens columns
+    beta: Callable[[], Floats]  # rows × lens columns
     steps: tuple[Floats, ...]  # for each lens column, the pairs of values that links join
 
 
@@ -46,7 +46,10 @@ class Cover:
         extra = np.zeros_like(columns)
         if beta is not None and fitted is not None:
             for j, axis in enumerate(self.grid):
-                extra[j] = widen(self.widening, beta[:, j], fitted.beta[:, j], axis, self.c_max)
+                if self.widening == "local":
+                    extra[j] = local(beta[:, j])
+                else:
+                    extra[j] = sigmoid(beta[:, j], fitted.beta()[:, j], axis, self.c_max)
                 if len(fitted.steps[j]):
                     extra[j] = np.maximum(extra[j], across_steps(columns[j], fitted.steps[j], axis))
                 # A row on a boundary stays inside in any units and at any offset.
@@ -72,7 +75,7 @@ class Cover:
         return hearts
 
     def extents(self, sets: Sets, lens: Floats) -> Extents:
-        starts, rows, _ = sets.by_set
+        starts, rows, _ = sets.by_set()
         occupied = np.flatnonzero(np.diff(starts))
         base, reach = [], []
         for j, interval in enumerate(np.unravel_index(occupied, sets.shape)):

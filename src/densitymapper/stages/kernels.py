@@ -18,7 +18,9 @@ class Kernel(NamedTuple):
 
 
 def _gaussian(u: Floats) -> Floats:
-    weights: Floats = np.exp(np.log(EPSILON) * np.square(u))
+    weights = np.square(u)
+    weights *= np.log(EPSILON)
+    np.exp(weights, out=weights)
     return weights
 
 

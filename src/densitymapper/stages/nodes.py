@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
+from numba import njit
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, offsets
@@ -33,28 +35,53 @@ def make_nodes(
     sets: Sets, labels: Ints, weights: Floats, noise: Reason, unit_of_row: Ints | None = None
 ) -> Nodes:
     """`labels` and `weights` are by slot. If the sets hold points, `unit_of_row` maps to them."""
-    kept = np.flatnonzero(labels >= 0)
-    set_of_slot, label_of_slot = sets.set_of_slot[kept], labels[kept]
-    label_counts = np.zeros(int(np.prod(sets.shape)), labels.dtype)
-    np.maximum.at(label_counts, set_of_slot, label_of_slot + 1)
+    label_counts = np.zeros(prod(sets.shape), labels.dtype)
+    np.maximum.at(label_counts, sets.set_of_slot, labels + 1)
     first_key = offsets(label_counts)
-    keys = first_key[set_of_slot] + label_of_slot
-    is_used = np.zeros(first_key[-1], bool)  # a clusterer may skip a label
+    starts = np.zeros(len(sets.starts), np.int32)
+    keys, held = np.empty_like(labels), np.empty(len(labels))
+    _gather(sets.starts, sets.set_of_slot, labels, weights, first_key, starts, keys, held)
+    keys, held = keys[: starts[-1]], held[: starts[-1]]
+
+    is_used = np.zeros(first_key[-1], bool)
     is_used[keys] = True
+    if not is_used.all():  # a clusterer may skip a label
+        keys = (np.cumsum(is_used, dtype=np.int32) - 1)[keys]
     used = np.flatnonzero(is_used)
     node_sets = np.searchsorted(first_key, used, "right") - 1
     pairs = zip(node_sets.tolist(), (used - first_key[node_sets]).tolist(), strict=True)
     ids = tuple(f"cube{cube}_cluster{cluster}" for cube, cluster in pairs)
 
-    node_of_slot = (np.cumsum(is_used, dtype=np.int32) - 1)[keys]
-    starts = offsets(labels >= 0)[sets.starts].astype(np.int32)
-    of_rows = csr_array((weights[kept], node_of_slot, starts), (len(starts) - 1, len(ids)))
+    of_rows = csr_array((held, keys, starts), (len(starts) - 1, len(ids)))
     if unit_of_row is not None:
         of_rows = of_rows[unit_of_row]
+    lost = np.flatnonzero(np.diff(of_rows.indptr) == 0)
+    units = lost if unit_of_row is None else unit_of_row[lost]
+    return Nodes(ids, node_sets, of_rows, Unassigned(lost, _reasons(sets, labels, units, noise)))
 
-    rows = np.flatnonzero(np.diff(of_rows.indptr) == 0)
-    units = rows if unit_of_row is None else unit_of_row[rows]
-    return Nodes(ids, node_sets, of_rows, Unassigned(rows, _reasons(sets, labels, units, noise)))
+
+@njit(cache=True, nogil=True)
+def _gather(
+    slot_starts: Ints,
+    set_of_slot: Ints,
+    labels: Ints,
+    weights: Floats,
+    first_key: Ints,
+    starts: Ints,
+    keys: Ints,
+    held: Floats,
+) -> None:
+    """Row by row, the key of each (set, label) that the row is in, and its weight there."""
+    count = 0
+    for row in range(len(starts) - 1):
+        for slot in range(slot_starts[row], slot_starts[row + 1]):
+            if labels[slot] >= 0:
+                keys[count], held[count] = (
+                    first_key[set_of_slot[slot]] + labels[slot],
+                    weights[slot],
+                )
+                count += 1
+        starts[row + 1] = count
 
 
 def _reasons(sets: Sets, labels: Ints, units: Ints, noise: Reason) -> Ints:

@@ -4,7 +4,6 @@ A row's sets are one contiguous range in each lens column, so nothing here is se
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -26,7 +25,6 @@ class Sets:
     reach: Floats  # lens columns × rows
     shape: tuple[int, ...]
 
-    @cached_property
     def by_set(self) -> tuple[Ints, Ints, Ints]:
         """(starts, rows, slots): set s holds rows[starts[s]:starts[s + 1]], in those slots."""
         starts = offsets(np.bincount(self.set_of_slot, minlength=prod(self.shape)))
@@ -45,6 +43,7 @@ def find_sets(values: Floats, extra: Floats, grid: Grid, support: float) -> Sets
         centres[column, : len(axis.centres)] = axis.centres
     starts = offsets(count.prod(axis=0))
     require_room(starts[-1], values.shape[1])
+    starts = starts.astype(np.int32)
     set_of_slot, u = np.empty(starts[-1], np.int32), np.empty(starts[-1])
     sizes = np.array(shape(grid))
     _fill(values, reach, first, count, centres, sizes, support, starts, set_of_slot, u)

@@ -7,10 +7,12 @@ from ..arrays import Floats
 from .grid import Axis
 
 
-def widen(widening: str, beta: Floats, fitted_beta: Floats, axis: Axis, c_max: float) -> Floats:
-    """For one lens column. The sigmoid is centred on the β of the fitted rows."""
-    if widening == "local":
-        return beta / 2
+def local(beta: Floats) -> Floats:
+    return beta / 2
+
+
+def sigmoid(beta: Floats, fitted_beta: Floats, axis: Axis, c_max: float) -> Floats:
+    """The paper's rule, for one lens column. It is centred on the β of the fitted rows."""
     mean, deviation = fitted_beta.mean(), fitted_beta.std()
     # A deviation at the level of rounding is none: dividing by it would amplify noise.
     score = (beta - mean) / deviation if deviation > 1e-6 * mean else np.zeros_like(beta)
