@@ -1,5 +1,5 @@
 import { extent } from "d3-array";
-import { html, label, svg } from "../kit/dom";
+import { html, label, labelWidth, svg } from "../kit/dom";
 import { clipped, count, value } from "../kit/format";
 import type { CategoryColouring, Point, Ramp, Scene } from "../state";
 import type { Store } from "../store";
@@ -12,8 +12,6 @@ interface Block {
 
 const BAR = 150;
 const GAP = 28;
-// Legends are also drawn off screen, where text cannot be measured.
-const textWidth = (text: string) => 6.2 * text.length;
 
 /** A colour bar. With `wedge` it thickens as edges do. */
 export function rampBlock({ title, stops, low, high, kind }: Ramp, wedge = false): Block {
@@ -22,7 +20,7 @@ export function rampBlock({ title, stops, low, high, kind }: Ramp, wedge = false
     svg("stop", { offset: i / (stops.length - 1), "stop-color": colour }),
   );
   const ends = [low, high].map((end) => value(end, kind, high - low));
-  const bar = Math.max(BAR, textWidth(ends.join("  ")));
+  const bar = Math.max(BAR, labelWidth(ends.join("  ")));
   const points = wedge ? `0,20.5 ${bar},17 ${bar},25 0,21.5` : `0,17 ${bar},17 ${bar},25 0,25`;
   const name = clipped(title, 44);
   const shapes = [
@@ -32,16 +30,16 @@ export function rampBlock({ title, stops, low, high, kind }: Ramp, wedge = false
     label(0, 38, ends[0]),
     label(bar, 38, ends[1], "end"),
   ];
-  return { width: Math.max(bar, textWidth(name)), height: 42, shapes };
+  return { width: Math.max(bar, labelWidth(name)), height: 42, shapes };
 }
 
 function categoryBlock({ title, labels, colours }: CategoryColouring, room: number): Block {
   const name = clipped(title, 44);
   const shapes: SVGElement[] = [label(0, 11, name, "start", 1)];
-  let [x, y, width] = [0, 23, textWidth(name)];
+  let [x, y, width] = [0, 23, labelWidth(name)];
   labels.forEach((full, i) => {
     const text = clipped(full, 24);
-    const needed = 24 + textWidth(text);
+    const needed = 24 + labelWidth(text);
     if (x && x + needed > room) [x, y] = [0, y + 15];
     shapes.push(
       svg("circle", { cx: x + 5, cy: y, r: 5, fill: colours[i] }),
@@ -61,7 +59,7 @@ function sizeBlock(sizes: number[]): Block {
     const r = i || ends.length === 1 ? 10 : 4;
     const ring = { cx: x + r + 1, cy: 27, r, fill: "none", stroke: "currentColor", opacity: 0.6 };
     shapes.push(svg("circle", ring), label(x + 2 * r + 6, 31, text));
-    x += 2 * r + 14 + textWidth(text);
+    x += 2 * r + 14 + labelWidth(text);
   });
   return { width: x - 8, height: 42, shapes };
 }

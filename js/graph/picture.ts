@@ -85,7 +85,6 @@ export function pictureOf(panes: Pane[]): Picture | null {
       height,
       viewBox: `0 0 ${width} ${height}`,
       color: theme.ink,
-      "font-family": "sans-serif",
     },
     svg("rect", { width, height, fill: theme.paper }),
     ...parts,

@@ -36,9 +36,16 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** Set on each label, so that it has the same width in the viewer and in a saved picture. */
+const FONT = { size: 11, family: "system-ui, sans-serif" };
+const ruler = html("canvas").getContext("2d") as CanvasRenderingContext2D;
+ruler.font = `${FONT.size}px ${FONT.family}`;
+
+export const labelWidth = (text: string): number => ruler.measureText(text).width;
+
 export function label(x: number, y: number, text: string, anchor = "start", opacity = 0.75) {
-  const style = { "text-anchor": anchor, fill: "currentColor", "font-size": 11, opacity };
-  return svg("text", { x, y, ...style }, text);
+  const font = { "font-size": FONT.size, "font-family": FONT.family };
+  return svg("text", { x, y, "text-anchor": anchor, fill: "currentColor", opacity, ...font }, text);
 }
 
 export function note(text: string): HTMLElement {

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -132,3 +133,13 @@ def test_pictures_have_the_graph_and_its_legends(visit, w):
     for node in view.nodes():
         red, green, blue = np.rint(255 * pixels[round(2 * node["y"]), round(2 * node["x"]), :3])
         assert node["colour"] == f"rgb({red:.0f},{green:.0f},{blue:.0f})"
+
+
+def test_legend_labels_of_any_width_stay_apart(visit, w):
+    labels = ["WWW MAMMOGRAM", "東京都の顧客", "<b>team</b>", "ill"]
+    view = visit(w, color=np.resize(labels, len(w.data)))
+    legends = view.root.locator(".dm-legends")
+    expect(legends).to_contain_text(labels[0])
+    boxes = [each.bounding_box() for each in legends.locator("g").first.locator("*").all()[1:]]
+    assert len(boxes) == 2 * len(labels)
+    assert all(a["x"] + a["width"] < b["x"] for a, b in pairwise(boxes))
