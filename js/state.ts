@@ -77,6 +77,8 @@ export interface Lit {
 
 export interface Selection {
   count: number;
+  /** The text that was searched for, if a search made it. */
+  sought: string | null;
   main: Lit;
   plain: Lit | null;
 }

@@ -53,18 +53,23 @@ export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pan
   const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find a row or label";
   const search = html("input", { type: "search", placeholder: name, "aria-label": name });
   let sought = "";
+  let complained = false;
+  const complain = () => {
+    const selection = store.get("_selection");
+    const failed = selection?.count === 0 && selection.sought === sought;
+    if (failed || complained) hand.say(failed ? `No row matches “${sought}”.` : "");
+    complained = failed;
+  };
   const find = () => {
     sought = search.value.trim();
     hand.say("");
     store.pick(sought ? { find: sought } : {});
+    // A repeated search gets the same answer, and so no news.
+    complain();
   };
   search.addEventListener("keydown", ({ key }) => key === "Enter" && find());
   search.addEventListener("input", () => !search.value && sought && find());
-  store.watch(["_selection"], () => {
-    const nothing = store.get("_selection")?.count === 0;
-    if (nothing && sought && store.get("_pick").find === sought)
-      hand.say(`No row matches “${sought}”.`);
-  });
+  store.watch(["_selection"], complain);
 
   const onPanes = (act: (pane: Pane) => void) => () => panes.forEach(act);
   const zooms = [

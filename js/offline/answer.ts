@@ -6,6 +6,7 @@ import { find, preview } from "./rows";
 
 interface Chosen {
   mask: Uint8Array;
+  sought?: string;
   /** The nodes and edges that were picked, which mean something only at that level. */
   level: number;
   nodes: number[] | null;
@@ -32,7 +33,7 @@ export function answer(store: Store, { levels, rows, selected }: Bundle): () => 
     const main = memberships[level].light(chosen.mask, nodes, edges);
     const positions = selectedRows();
     store.set({
-      _selection: { count: positions.length, main, plain: null },
+      _selection: { count: positions.length, sought: chosen.sought ?? null, main, plain: null },
       _summary: { contrast: [], preview: preview(rows, positions) },
     });
   };
@@ -50,7 +51,7 @@ export function answer(store: Store, { levels, rows, selected }: Bundle): () => 
     const level = store.get("resolution");
     const membership = memberships[level];
     const byRows = { level, nodes: null, edges };
-    if (text) chosen = { ...byRows, mask: find(rows, text) };
+    if (text) chosen = { ...byRows, mask: find(rows, text), sought: text };
     else if (unassigned) chosen = { ...byRows, mask: membership.unassigned() };
     else if (!nodes.length && !edges.length) chosen = null;
     else chosen = { level, nodes, edges, mask: membership.mask(nodes, edges) };

@@ -162,3 +162,19 @@ def test_the_view_saves_a_picture_of_both_graphs(show, lab):
     assert drawn == lab.value("w.graph.n_nodes, w.plain_graph.n_nodes")
     assert "mean β" in picture.itertext()
     assert view.download("Save PNG").startswith(b"\x89PNG")
+
+
+def test_only_a_failed_search_is_said_to_match_nothing(show, lab):
+    view = show()
+    hint = view.root.locator(".dm-hint")
+    for text in ("zebra", "zebra", "yak"):
+        view.find(text)
+        expect(hint).to_have_text(f"No row matches “{text}”.")
+    lab.run("w.selected_rows = [1, 2]")
+    view.expect_selected(2)
+    expect(hint).to_be_empty()
+    view.find("line")
+    view.expect_selected(200)
+    lab.run("w.selected_rows = []")
+    expect(view.root.locator(".dm-selected")).not_to_contain_text("200", use_inner_text=True)
+    expect(hint).to_be_empty()

@@ -18,6 +18,7 @@ class Selection:
     graph: MapperGraph | None = None
     nodes: tuple[int, ...] = ()
     edges: tuple[int, ...] = ()
+    sought: str | None = None  # if it was made by a search
 
     @classmethod
     def of_rows(cls, rows: Any, n_rows: int, index: Any = None) -> "Selection":

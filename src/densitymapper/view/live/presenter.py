@@ -107,4 +107,4 @@ def _lit(fit: Fit, selection: Selection | None) -> Json | None:
     main, plain = (
         each and selection.payload(each.graph, each.version) for each in (fit.main, fit.plain)
     )
-    return {"count": len(selection.rows), "main": main, "plain": plain}
+    return {"count": len(selection.rows), "sought": selection.sought, "main": main, "plain": plain}

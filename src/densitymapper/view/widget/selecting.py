@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from traitlets import Bunch, observe
 
-from ...arrays import Ints
+from ...arrays import Ints, read_only
 from ...graph import MapperGraph
 from ..live.session import Session
 from ..selection import Selection
@@ -65,7 +65,8 @@ class Selecting(Controls):
 
     def find(self, text: str) -> Ints:
         """Select the rows with this id or label, or `column=value`, and return their positions."""
-        self.selected_rows = self._table.find(str(text))
+        text = str(text)
+        self._select(Selection(read_only(self._table.find(text)), sought=text))
         return self._selected().rows
 
     def contrast(self, top: int = 8) -> list[Contrast]:
