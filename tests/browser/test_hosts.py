@@ -1,5 +1,6 @@
 """The explorer in each notebook program, and after the kernel is gone."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -66,6 +67,17 @@ def test_the_quickstart_in_jupyterlab_and_reopened_without_its_kernel(jupyter, p
     still.scroll_into_view_if_needed()
     assert still.evaluate("image => image.naturalWidth") > 500
     expect(page.get_by_text("Error displaying widget")).to_be_hidden()
+
+    # Jupyter does not trust a notebook that was changed elsewhere.
+    saved = (jupyter.folder / QUICKSTART.name).read_text("utf-8")
+    (jupyter.folder / "sent.ipynb").write_text(saved.replace("# Quickstart", "# Sent"), "utf-8")
+    sent = jupyter.open(page, "sent.ipynb")
+    still.scroll_into_view_if_needed()
+    assert still.evaluate("image => image.naturalWidth") > 500
+    expect(page.locator(".jp-OutputArea", has=still)).to_have_text(
+        re.compile(r"^\s*MapperWidget\([\d,]+ rows\)\s*A saved picture"), use_inner_text=True
+    )
+    sent.kernel("shutdown")
 
 
 def test_notebook_7_through_a_reload_and_a_restart(jupyter, page):

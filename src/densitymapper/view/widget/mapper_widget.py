@@ -154,6 +154,10 @@ class MapperWidget(Selecting, Placing):
             session.close()
         super().close()
 
+    def __repr__(self) -> str:
+        # An untrusted notebook shows this above the saved picture.
+        return f"MapperWidget({len(self._table):,} rows)"
+
     def _ipython_display_(self) -> None:
         self._outbox.post(_still=self._picture.name)
         self._session.settle(_DISPLAY_SECONDS)
