@@ -185,3 +185,22 @@ def test_periods_are_dates_and_masks_are_gaps():
     np.testing.assert_array_equal(
         UserTable(np.ma.masked_equal([1, 9], 9)).matrix(), [[1], [np.nan]]
     )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pd.DataFrame,
+        lambda columns: pd.DataFrame(columns).astype({"day": object}),
+        lambda columns: pd.DataFrame(columns).convert_dtypes(dtype_backend="pyarrow"),
+        lambda columns: pl.from_pandas(pd.DataFrame(columns)),
+    ],
+)
+def test_zoned_times_are_found_by_their_own_clock_and_measured_in_utc(make):
+    days = pd.to_datetime(["2024-02-29", "2024-03-01", None, "2024-04-01"])
+    days = days.tz_localize("Europe/Paris")
+    table = UserTable(make({"day": days, "x": [0.5, 1.5, 2.5, 4.5]}))
+    assert table.find("2024-03").tolist() == table.find("day=2024-03-01").tolist() == [1]
+    labels = table.column("day").as_categories().labels
+    assert labels.tolist() == ["2024-02-29", "2024-03-01", "2024-04-01"]
+    assert table.numbers(["day"])[[0, 1, 3], 0].tolist() == [d.timestamp() for d in days.dropna()]

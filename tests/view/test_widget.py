@@ -355,3 +355,18 @@ def test_it_shows_a_keplermapper_graph(given):
     with pytest.raises(ValueError, match="finished graph"):
         w.n_cubes = 4
     w.close()
+
+
+def test_what_is_not_data_is_sent_to_the_right_call(table):
+    mapper = dm.DensityMapper(5).fit(table[["x", "y"]])
+    for given, remedy in [
+        (mapper, "from_graph"),
+        (mapper.graph_, "from_graph"),
+        (mapper.graph_.to_kmapper(), "from_kmapper"),
+        ("survey.csv", "read_csv"),
+        (table.to_dict("list"), "DataFrame"),
+        (dm.datasets.rings(), "different lengths"),
+        ([[1, 2], [3]], "different lengths"),
+    ]:
+        with pytest.raises(ValueError, match=f"^data must be a table.*{remedy}"):
+            dm.MapperWidget(given)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -69,9 +69,14 @@ _SECOND = np.timedelta64(1, "s")
 
 
 def read_column(values: Any, name: str) -> Column:
-    """Read a list, array or series of any type. Text stays text, even if it looks like numbers."""
+    """Read a list, array or series of any type. Text stays text, even if it looks like numbers.
+
+    Times are those of their own zone's clock, so that they read and match as the table shows them.
+    """
     series = nw.from_native(values, series_only=True, pass_through=True)
     if isinstance(series, nw.Series):
+        if getattr(series.dtype, "time_zone", None):
+            values = series.dt.replace_time_zone(None).to_native()
         if series.dtype.is_numeric() or series.dtype in (nw.Date, nw.Datetime, nw.Duration):
             return Numbers(name, *as_numbers(values))
         items = np.fromiter(series.to_list(), object, len(series))
@@ -110,7 +115,8 @@ def _read_objects(items: list[Any], name: str) -> Column:
         if all(issubclass(each, Real | Decimal) for each in types):
             return Numbers(name, np.array(items, float))
         if all(_is_date(each) for each in types) or all(issubclass(t, timedelta) for t in types):
-            return Numbers(name, *as_numbers(items))
+            clocks = [x.replace(tzinfo=None) if isinstance(x, datetime) else x for x in items]
+            return Numbers(name, *as_numbers(clocks))
     return _categories(items, name)
 
 

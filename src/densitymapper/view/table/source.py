@@ -1,7 +1,7 @@
 """Tables and matrices behind one interface, with columns named by unique strings."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any
 
@@ -10,6 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ...arrays import Ints
+from ...estimator import DensityMapper
+from ...graph import MapperGraph
+from ...inputs.column import as_numbers
 from ...inputs.table import identifier_columns, is_table, row_labels
 from .column import Column, Numbers, read_column
 
@@ -60,6 +63,8 @@ class FrameSource:
 
     def _numbers(self, name: str) -> Any:
         column = self.column(name)
+        if column.kind == "date":  # measured in UTC, which no change of the clocks disturbs
+            return as_numbers(self._frame.get_column(name).to_native())[0]
         if isinstance(column, Numbers):
             return column.values
         if set(column.labels[:3]) <= {"True", "False"}:
@@ -95,14 +100,10 @@ class MatrixSource:
             self.data = data.tocsr()
             self._matrix = csr_array(self.data)
         else:
-            is_masked = np.ma.isMaskedArray(data)
-            self.data = np.asarray(data.astype(float).filled(np.nan) if is_masked else data)
+            self.data = _to_array(data)
             self._matrix = self.data[:, None] if self.data.ndim == 1 else self.data
         if self._matrix.ndim != 2:
-            raise ValueError(
-                f"data must be a table or a rows × columns array; got {type(data).__name__} "
-                f"of shape {self._matrix.shape}."
-            )
+            raise _not_data(f"{type(data).__name__} of shape {self._matrix.shape}.")
         self.n_rows, width = self._matrix.shape
         self.labels = list(range(width))
         self.names = [f"x{label}" for label in self.labels]
@@ -131,6 +132,31 @@ def read_source(data: Any) -> Source:
     if isinstance(series, nw.Series):
         data = data.to_frame()
     return FrameSource(data) if is_table(data) else MatrixSource(data)
+
+
+def _to_array(data: Any) -> Any:
+    if isinstance(data, np.ma.MaskedArray):
+        return np.ma.filled(data.astype(float), np.nan)
+    kind = type(data).__name__
+    try:
+        array = np.asarray(data)
+    except ValueError:
+        raise _not_data(f"{kind}, with parts of different lengths. Pass the rows alone.") from None
+    if not array.ndim:
+        raise _not_data(f"{kind}. {_remedy(data)}")
+    return array
+
+
+def _remedy(data: Any) -> str:
+    if isinstance(data, Mapping) and {"nodes", "links"} <= data.keys():
+        return "Show a KeplerMapper graph with MapperWidget.from_kmapper(graph, X)."
+    if isinstance(data, MapperGraph | DensityMapper):
+        return "Show a fitted graph with MapperWidget.from_graph(mapper.graph_, X)."
+    return "Make a table of it first, as with pandas.read_csv(path) or pandas.DataFrame(columns)."
+
+
+def _not_data(got: str) -> ValueError:
+    return ValueError(f"data must be a table or a rows × columns array; got {got}")
 
 
 def _unique_names(labels: Iterable[Any]) -> list[str]:
