@@ -108,3 +108,10 @@ def test_replacing_a_file_keeps_its_permissions_and_links(graph, tmp_path):
     assert link.is_symlink()
     assert real.stat().st_mode & 0o777 == 0o600
     assert "The Cytoscape Consortium" in real.read_text("utf-8")
+
+
+def test_one_value_stands_for_a_list_of_one(widget, table, tmp_path):
+    w = widget(table.rename(columns={"y": 0}), lens="x", n_cubes=10)
+    one = {"columns": 0, "more_colors": "coin", "resolutions": 5}
+    listed = w.to_html(tmp_path / "a.html", **{name: [value] for name, value in one.items()})
+    assert embedded(w.to_html(tmp_path / "b.html", **one)) == embedded(listed)

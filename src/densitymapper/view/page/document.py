@@ -87,7 +87,7 @@ def to_html(
     for colour in others + [Colour.of(name, graph, None, ()) for name in built_in]:
         colours.setdefault(colour.label, colour)
 
-    graphs = _levels(graph, resolutions, mapper)
+    graphs = _levels(graph, _listed(resolutions), mapper)
     shown = list(graphs.values()).index(graph)
     moved = {} if positions is None else payload.moved_payload(graph, positions)
     menus = {
@@ -133,8 +133,8 @@ def to_html(
     return path
 
 
-def _listed(names: Iterable[Any]) -> list[Any]:
-    return [names] if isinstance(names, str) else list(names)
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def _levels(
