@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 from scipy.sparse import csr_matrix
 from sklearn.decomposition import PCA
+from sklearn.ensemble import IsolationForest
 from sklearn.metrics import pairwise_distances
 from sklearn.random_projection import GaussianRandomProjection
 
@@ -122,6 +123,8 @@ def test_the_default_is_the_first_principal_component(n_columns, form):
         (0, r"such as X\[:, 0\]"),
         ("x", "not a table"),
         (PCA, r"as in PCA\(\)"),
+        (IsolationForest(), "decision_function"),
+        ([PCA(2), PCA(1)], "make_pipeline"),
         (np.linalg.norm, r"shape \(\)"),
         (DATES.astype(str), "pandas.to_datetime"),
         (DATES.astype(str).tolist(), "pandas.to_datetime"),

@@ -57,6 +57,16 @@ def fit_lens(
         transformer, columns = seeded_copy(lens), features.names if is_table(X) else None
         values = transformer.fit_transform(_transformer_input(columns, X, features))
         rule, label = partial(_of_transformer, transformer, columns), type(lens).__name__
+    elif hasattr(lens, "fit"):
+        raise ValueError(
+            f"lens is a model ({type(lens).__name__}) and not a transformer. Pass its output, "
+            "such as model.fit(X).decision_function(X)."
+        )
+    elif isinstance(lens, list | tuple) and lens and hasattr(lens[0], "fit"):
+        raise ValueError(
+            "lens is a list of estimators. Chain them with sklearn.pipeline.make_pipeline, or "
+            "set them side by side with make_union."
+        )
     elif callable(lens):
         rule = partial(_of_function, lens)
         values = _of_function(lens, X, features)
