@@ -57,7 +57,8 @@ def connect(nodes: Nodes, pipeline: Pipeline) -> Edges:
     return pipeline.edges(nodes, adjacent)
 
 
-def _weighted(nodes: Nodes, pipeline: Pipeline) -> Nodes:
+def weighted(nodes: Nodes, pipeline: Pipeline, remedy: str) -> Nodes:
+    """With the cover's kernel weights. Refuses nodes that do not lie in its sets."""
     sets, held = pipeline.sets(), nodes.of_rows
     n_sets = int(np.prod(sets.shape))
     weights = csr_array(
@@ -68,7 +69,7 @@ def _weighted(nodes: Nodes, pipeline: Pipeline) -> Nodes:
     if not len(rows):
         return nodes
     if nodes.sets.max() >= n_sets or not (data := weights[rows, nodes.sets[held.indices]]).all():
-        raise ValueError("This graph was not built with this cover as it is now. Leave cover out.")
+        raise ValueError(f"This graph was not built with this cover as it is now. {remedy}")
     return replace(nodes, of_rows=csr_array((data, held.indices, held.indptr), held.shape))
 
 
@@ -89,7 +90,7 @@ def from_kmapper(
     nodes = read_nodes(graph["nodes"], len(read.values))
     if pipeline:
         pipeline = pipeline.but(min_intersection=least)
-        nodes, settings = _weighted(nodes, pipeline), pipeline.settings
+        nodes, settings = weighted(nodes, pipeline, "Leave cover out."), pipeline.settings
         edges = connect(nodes, pipeline)
     else:
         settings = {name: meta[name] for name in ("n_cubes", "perc_overlap") if name in meta}

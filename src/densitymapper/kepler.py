@@ -9,7 +9,7 @@ import numpy as np
 
 from .arrays import Floats
 from .estimator import DensityMapper
-from .imported import connect, read_nodes
+from .imported import connect, read_nodes, weighted
 from .inputs.distances import check_fitted_matrix
 from .inputs.features import read_features
 from .inputs.lens import to_lens
@@ -148,7 +148,8 @@ class DensityNerve:
     ) -> tuple[dict[str, list[str]], list[list[str]]]:
         """KeplerMapper's links and simplices."""
         pipeline = self.cover.pipeline.but(nerve=self.nerve, min_intersection=self.min_intersection)
-        read = read_nodes(nodes, pipeline.features.n_rows)
+        remedy = "Give map a cover and that same cover's nerve()."
+        read = weighted(read_nodes(nodes, pipeline.features.n_rows), pipeline, remedy)
         pairs = [[read.ids[a], read.ids[b]] for a, b in connect(read, pipeline).ends.tolist()]
         links = defaultdict(list)
         for first, second in pairs:

@@ -201,3 +201,11 @@ def fitted():
 def test_misuse_is_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("other", [dm.DensityCover(X, 5), dm.DensityCover(X, 30), km.Cover(5)])
+def test_the_nerve_of_another_cover_is_refused(other):
+    earlier = dm.DensityCover(X, 12)
+    mapped(earlier)
+    with pytest.raises(ValueError, match="same cover's nerve"):
+        km.KeplerMapper().map(LENS, X, DBSCAN(0.3), other, earlier.nerve())
