@@ -107,7 +107,8 @@ class Pipeline:
 
     @_stage(_SEARCH | {"separation"})
     def links(self) -> Links:
-        return find_links(self.neighbours(), self.steps(), float(self.settings["separation"]))
+        k, separation = int(self.settings["n_neighbors"]), float(self.settings["separation"])
+        return find_links(self.neighbours(), self.steps(), k, separation)
 
     @_stage(_COVER)
     def cover(self) -> Cover:
@@ -139,8 +140,8 @@ class Pipeline:
         )
 
     def _component_nodes(self) -> Nodes:
-        # The links come first, so that the sets reuse their scratch memory.
-        links, neighbours, cover = self.links(), self.neighbours(), self.cover()
+        # A bad cover is refused before the search, and the sets reuse the links' scratch memory.
+        cover, links, neighbours = self.cover(), self.links(), self.neighbours()
         sets, has_steps = (
             self._sets(self.point_lens(), self.point_beta),
             len(self.steps().pairs) > 0,

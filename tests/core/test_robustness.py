@@ -2,7 +2,7 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, make_circles
 
 import densitymapper as dm
 from benchmarks.further_shapes import further
@@ -96,6 +96,28 @@ def test_a_tube_sampled_in_rings_is_one_piece():
     turn = np.linspace(0, 2 * np.pi, 60, endpoint=False)
     X = np.array([[np.cos(a), np.sin(a), height] for height in heights for a in turn])
     assert dm.DensityMapper(5).fit(X, lens=X[:, 2]).graph_.betti == (1, 0)
+
+
+@pytest.mark.parametrize(("columns", "spread"), [(10, 0.45), (10, 1.2), (50, 0.2), (300, 0.7)])
+def test_rows_of_varied_magnitude_are_not_lost(columns, spread):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(2000, columns)) * rng.lognormal(0, spread, (2000, 1))
+    graph = dm.DensityMapper().fit(X).graph_
+    assert graph.betti == (1, 0)
+    assert len(graph.unassigned) <= 0.02 * len(X)
+
+
+@pytest.mark.parametrize("rows", [18, 25, 100])
+def test_small_clusters_stay_apart(rows):
+    rng = np.random.default_rng(rows)
+    X = np.vstack([rng.normal((x, y), 0.4, (rows, 2)) for x in (0, 3.2) for y in (0, 3.2)])
+    graph = dm.DensityMapper().fit(X).graph_
+    assert (graph.betti, len(graph.unassigned)) == ((4, 0), 0)
+
+
+def test_two_circles_of_a_hundred_rows():
+    X = make_circles(200, noise=0.03, factor=0.4, random_state=0)[0]
+    assert dm.DensityMapper().fit(X).graph_.betti == (2, 2)
 
 
 def test_a_far_row_is_reported_and_no_other():

@@ -9,9 +9,8 @@ import numpy as np
 from ..arrays import Bools, Ints
 from ..search.space import build_index
 from ..stages.neighbours import Neighbours
-from .survey import MUTUAL_SHARE, Survey, dimension
+from .survey import MUTUAL_SHARE, STRAY_SHARE, Survey, dimension
 
-_MOST = 0.15  # of the points; more than this is data
 _SAME_LEVEL = 1.6  # the ratio of spacings that chance gives at one density
 _SHEET_SAMPLE = 150
 _DENSE_SAMPLE = 200
@@ -32,7 +31,7 @@ def find_background(neighbours: Neighbours, survey: Survey) -> Bools:
 
 def _sparsest_level(survey: Survey) -> Ints:
     """The points at the lowest density, if that stands apart from the rest's."""
-    sparsest = survey.by_spacing[::-1][: int(_MOST * len(survey.spacing))]
+    sparsest = survey.by_spacing[::-1][: int(STRAY_SHARE * len(survey.spacing))]
     spacings, count = survey.spacing[sparsest], 2 * survey.k
     while count < len(sparsest):
         grown = np.count_nonzero(spacings > spacings[count // 2] / _SAME_LEVEL)

@@ -10,12 +10,14 @@ from numba import njit
 from ..arrays import Bools, Floats, Ints
 from ..stages.neighbours import Neighbours
 from .links import Links
-from .survey import MUTUAL_SHARE, Survey
+from .survey import MUTUAL_SHARE, STRAY_SHARE, Survey
 
 _PEELS = 3  # noise supports noise, so support is counted again without the points that lack it
 _OUTLIER = 3.0  # times the ρ of the point that it would hang on
+_ADRIFT_SHARE = 0.02
 _JUMP = 3.0  # in a point's sorted distances, where its own small cluster ends
-_FOREIGN = 2.0  # times the target's ρ
+_LATE = 0.7  # of the list; an arm's last point lists the body that it meets well before this
+_STRANGER = 1.5  # times the target's ρ
 
 
 def find_core(neighbours: Neighbours, survey: Survey, is_noise: Bools, separation: float) -> Bools:
@@ -26,11 +28,8 @@ def find_core(neighbours: Neighbours, survey: Survey, is_noise: Bools, separatio
         dropped = np.flatnonzero(is_core & (is_weak | (support < least)) & ~survey.is_heavy)
         is_core[dropped] = False
         theirs = neighbours.positions[dropped, 1:]
-        np.subtract.at(
-            support,
-            theirs[neighbours.distances[dropped, 1:] <= neighbours.radii[theirs]],
-            np.int32(1),
-        )
+        is_mutual = neighbours.distances[dropped, 1:] <= neighbours.radii[theirs]
+        np.subtract.at(support, theirs[is_mutual], np.int32(1))
     # Data so small or odd that nothing is core has no fringe to tell from it.
     return is_core if is_core.any() else ~is_core
 
@@ -41,10 +40,28 @@ def link_from_core(
     """The links, and which points are active."""
     n = len(is_core)
     starts, targets = np.zeros(n + 1, np.int64), np.empty(n * survey.k, np.int32)
-    is_active = is_core.copy()
-    arrays = neighbours.positions, neighbours.distances, neighbours.radii, survey.is_heavy, is_core
-    _link(*arrays, _OUTLIER / separation, is_active, np.empty(n, np.int32), starts, targets)
-    return Links(starts, targets[: starts[-1]], is_core), is_active
+
+    def link(is_core: Bools, is_remote: Bools) -> tuple[Links, Bools]:
+        found = neighbours.positions, neighbours.distances, neighbours.radii, survey.is_heavy
+        is_active, own = is_core.copy(), np.empty(n, np.int32)
+        _link(*found, is_core, _OUTLIER / separation, is_active, own, starts, targets)
+        return Links(starts, targets[: starts[-1]], is_core, is_remote), is_active
+
+    links, is_active = link(is_core, np.zeros(n, bool))
+    hanging = np.flatnonzero(~is_active)
+    if len(hanging) <= STRAY_SHARE * n or _adrift(neighbours, links, hanging) <= _ADRIFT_SHARE * n:
+        return links, is_active
+    # Too many to be strays: where density falls steeply in many dimensions, nothing is mutual.
+    usual = survey.spacing[survey.by_spacing[int((1 - STRAY_SHARE) * n)]]
+    is_remote = ~is_core & (survey.spacing <= _OUTLIER / separation * usual)
+    return link(is_core | is_remote, is_remote)
+
+
+def _adrift(neighbours: Neighbours, links: Links, hanging: Ints) -> int:
+    """How many have no link, or lie beyond all their neighbours in the lens, in other sets."""
+    own, theirs = neighbours.lens[hanging], neighbours.lens[neighbours.positions[hanging, 1:]]
+    is_beyond = ((own < theirs.min(axis=1)) | (own > theirs.max(axis=1))).any(axis=1)
+    return int(np.count_nonzero(is_beyond | (np.diff(links.starts)[hanging] == 0)))
 
 
 def without_far_cores(links: Links, is_far: Bools) -> Links:
@@ -74,12 +91,12 @@ def _link(
     targets: Ints,
 ) -> None:
     width = positions.shape[1]
-    # A cluster of under k points must list strangers. The slots before own[point] hold none.
+    # A small or sparse cluster must fill its lists with strangers. They start at own[point].
     for point in range(len(positions)):
         slot = 1 if is_heavy[point] else max(int(MUTUAL_SHARE * width), 2)
-        while slot < width and distances[point, slot] <= _JUMP * distances[point, slot - 1]:
+        while slot < _LATE * width and distances[point, slot] <= _JUMP * distances[point, slot - 1]:
             slot += 1
-        while slot < width and distances[point, slot] <= _FOREIGN * radii[positions[point, slot]]:
+        while slot < width and distances[point, slot] <= _STRANGER * radii[positions[point, slot]]:
             slot += 1
         own[point] = slot
         if is_core[point]:

@@ -15,6 +15,7 @@ class Links(NamedTuple):
     starts: Ints
     targets: Ints
     is_core: Bools  # only a core point can found a node
+    is_remote: Bools  # far from all that it lists; such points are joined by listing the same one
 
     def matrix(self) -> csr_array:
         n = len(self.is_core)
@@ -27,7 +28,7 @@ class Links(NamedTuple):
         sources, targets = pairs[np.argsort(pairs[:, 0], kind="stable")].T
         added = offsets(np.bincount(sources, minlength=len(self.is_core)))
         merged = np.insert(self.targets, self.starts[sources + 1], targets)
-        return Links(self.starts + added, merged, self.is_core)
+        return self._replace(starts=self.starts + added, targets=merged)
 
     def across(self, labels: Ints) -> tuple[Ints, Ints]:
         """The source, and the place in `targets`, of each link between two labels."""
@@ -39,7 +40,7 @@ class Links(NamedTuple):
         if not len(places):
             return self
         removed = offsets(np.bincount(sources, minlength=len(self.is_core)))
-        return Links(self.starts - removed, np.delete(self.targets, places), self.is_core)
+        return self._replace(starts=self.starts - removed, targets=np.delete(self.targets, places))
 
 
 @njit(cache=True, nogil=True)

@@ -1,5 +1,7 @@
 """The neighbour graph, less the links that would join what is apart."""
 
+from math import log
+
 import numpy as np
 
 from ..stages.neighbours import Neighbours
@@ -12,14 +14,20 @@ from .merging import cut_weak_seams
 from .steps import Steps
 from .survey import take_survey
 
+_MANY = 2000  # points
 
-def find_links(neighbours: Neighbours, steps: Steps, separation: float) -> Links:
+
+def _links_for(n_neighbors: int, n_points: int) -> int:
+    """How many neighbours to link. What holds a sample together grows as the log of its size."""
+    return round(n_neighbors * min(log(4 * n_points, 4 * _MANY), 1))
+
+
+def find_links(neighbours: Neighbours, steps: Steps, n_neighbors: int, separation: float) -> Links:
+    neighbours = neighbours.nearest(max(_links_for(n_neighbors, len(neighbours.positions)), 2))
     n, k = len(neighbours.positions), neighbours.k
     if separation == 0 or k < 2:
-        everything = Links(
-            np.arange(n + 1) * k, neighbours.positions[:, 1:].ravel(), np.ones(n, bool)
-        )
-        return everything.plus(steps.pairs)
+        starts, targets = np.arange(n + 1) * k, neighbours.positions[:, 1:].ravel()
+        return Links(starts, targets, np.ones(n, bool), np.zeros(n, bool)).plus(steps.pairs)
 
     survey = take_survey(neighbours)
     is_core = find_core(neighbours, survey, find_background(neighbours, survey), separation)

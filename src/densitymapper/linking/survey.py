@@ -12,6 +12,7 @@ from ..stages.neighbours import Neighbours
 # Neighbours are mutual when each is among the other's. In evenly dense data nearly all are, and
 # at an edge about half. A point with less than this share lies beside something denser.
 MUTUAL_SHARE = 0.4
+STRAY_SHARE = 0.15  # the most points that can be noise or outliers; more than this are data
 _SAMPLE = 2000
 
 

@@ -16,7 +16,7 @@ from .nodes import NOISE
 from .sets import Sets
 
 _OWN = 3  # times k: the core points that make a cluster of the heart more than chance
-_SLIVER = 8  # points
+_SLIVER = 8  # points, or fewer in data so small that whole nodes have no more
 
 
 def label_components(links: Links, sets: Sets, hearts: Floats, k: int) -> Ints:
@@ -48,10 +48,10 @@ def _label(
     scratch: Ints,
     labels: Ints,
 ) -> None:
-    link_starts, targets, is_core = links
+    link_starts, targets, is_core, is_remote = links
     parent, weight, number = scratch[0], scratch[1], scratch[2]
     # `place` numbers this call's slots from 1, and is stale below the set's `first`.
-    base = starts[0] - 1
+    base, sliver = starts[0] - 1, min(_SLIVER, 2 + len(is_core) // 30)
     for index in range(len(starts) - 1):
         first, stop = starts[index] - base, starts[index + 1] - base
         for is_heart in (True, False):
@@ -71,11 +71,14 @@ def _label(
                     other = place[targets[link]]
                     if other < first:
                         number[at] = 1
-                    elif parent[other] != mine:
+                        if is_heart or not is_remote[point]:
+                            continue
+                        # A point outside the set remembers, negated, the last to list it.
+                        place[targets[link]], other = -at, -other
+                    if other >= first and parent[other] != mine:
                         theirs = root(parent, other)
-                        if theirs != mine and (
-                            is_heart or min(weight[mine], weight[theirs]) < least
-                        ):
+                        may_join = is_heart or min(weight[mine], weight[theirs]) < least
+                        if theirs != mine and may_join:
                             mine, theirs = min(mine, theirs), max(mine, theirs)
                             parent[theirs] = mine
                             weight[mine] += weight[theirs]
@@ -86,12 +89,12 @@ def _label(
             weight[root(parent, at)] += 1
         for at in range(first, stop):
             mine = root(parent, at)
-            if weight[mine] >= _SLIVER:
+            if weight[mine] >= sliver:
                 continue
             for link in range(link_starts[points[base + at]], link_starts[points[base + at] + 1]):
                 for onward in range(link_starts[targets[link]], link_starts[targets[link] + 1]):
                     other = place[targets[onward]]
-                    if other >= first and weight[mine] < _SLIVER:
+                    if other >= first and weight[mine] < sliver:
                         theirs = root(parent, other)
                         if theirs != mine:
                             weight[theirs] += weight[mine]

@@ -42,6 +42,13 @@ class Neighbours:
         """ρ: the distance to the k-th neighbour."""
         return np.maximum(self.distances[:, -1], np.float32(1e-30))
 
+    def nearest(self, k: int) -> "Neighbours":
+        """With at most k neighbours."""
+        if k >= self.k:
+            return self
+        positions, distances = self.positions[:, : k + 1], self.distances[:, : k + 1]
+        return replace(self, positions=positions.copy(), distances=distances.copy())
+
     def wider(self, points: Ints, k: int) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, with more neighbours for some points."""
         return self._index.nearest(self.space.take(points), min(k + 1, len(self.positions)))
