@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Self
 
@@ -106,6 +107,9 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         `lens` is an array, a column name or names, a function of X or a transformer. Without it,
         the lens is the first principal component.
         """
+        if lens is None and _looks_like_a_lens(y):
+            message = "fit's second argument is y, which is ignored. For a lens, use lens=."
+            warnings.warn(message, stacklevel=2)
         settings = read_settings(self.get_params(deep=False))
         source = read_source(X, lens, settings["metric"] == "precomputed")
         return self._finish(source, Pipeline(source.features, source.lens, settings))
@@ -186,3 +190,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
         tags.input_tags.sparse = not tags.input_tags.pairwise
         return tags
+
+
+def _looks_like_a_lens(y: Any) -> bool:
+    """Pipelines pass class labels as y, and those are no mistake."""
+    values = np.asarray(y)
+    is_continuous = values.dtype.kind == "f" and bool((values != values.round()).any())
+    return isinstance(y, str) or callable(y) or values.dtype.kind in "mM" or is_continuous

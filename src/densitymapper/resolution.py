@@ -61,6 +61,11 @@ def choose_resolution(pipeline: Pipeline) -> Choice:
 
 def _candidates(pipeline: Pipeline) -> list[int]:
     n_rows, n_columns = pipeline.lens.values.shape
+    if 2**n_columns > _MOST_CUBES:
+        raise ValueError(
+            f'The lens has {n_columns} columns, too many for n_cubes="auto". A lens usually has '
+            "one or two: check that X and lens are not swapped."
+        )
     most = min(n_rows / _ROWS_PER_CUBE, _MOST_CUBES) ** (1 / n_columns)
     counts = [count for count in _LADDER if count <= most] or [1]
     if n_columns > 1 and pipeline.settings["widening"] == "local":

@@ -63,3 +63,8 @@ def test_auto_keeps_the_loop_of_a_small_circle(seed):
 )
 def test_auto_with_other_settings(lens, settings):
     assert dm.DensityMapper("auto", **settings).fit(X, lens=lens).graph_.betti == (2, 2)
+
+
+def test_auto_refuses_a_lens_and_features_that_were_swapped():
+    with pytest.raises(ValueError, match="swapped"):
+        dm.DensityMapper("auto").fit(X, lens=np.tile(X, 15))

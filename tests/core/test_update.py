@@ -67,3 +67,10 @@ def test_an_interrupted_update_leaves_the_estimator_as_it_was():
         mapper.update(n_neighbors=20)
     assert (mapper.graph_, mapper.n_neighbors) == (before, 15)
     assert mapper.update(n_neighbors=20).graph_.betti == (1, 1)
+
+
+def test_a_lens_passed_as_y_is_pointed_out(recwarn):
+    dm.DensityMapper().fit(X, (LENS > 0).astype(int))
+    assert not recwarn
+    with pytest.warns(UserWarning, match="use lens="):
+        dm.DensityMapper().fit(X, LENS)
