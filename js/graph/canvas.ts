@@ -4,6 +4,10 @@ import type { Theme } from "../kit/theme";
 import type { EdgeLook, Looks, NodeLook } from "./looks";
 
 const SLICES = Array.from({ length: 16 }, (_, slice) => slice);
+// Cytoscape takes long over each new element, so a large graph arrives over several frames.
+// Each frame repaints all that is there, so they are few.
+const LEAST_PER_FRAME = 2200;
+const MOST_FRAMES = 6;
 
 function stylesheet({ ink, rim, accent, paper }: Theme): StylesheetJson {
   const rules = {
@@ -82,6 +86,9 @@ function edgeOf(look: EdgeLook, index: number): ElementDefinition {
 export class Canvas {
   readonly cy: Core;
   private drawn = new Map<string, string>();
+  private queue: ElementDefinition[] = [];
+  private perFrame = 0;
+  private onPainted = () => {};
 
   constructor(container: HTMLElement, theme: Theme, draggable: boolean) {
     this.cy = cytoscape({
@@ -94,13 +101,17 @@ export class Canvas {
       minZoom: 0.05,
       maxZoom: 60,
     });
+    this.cy.on("render", () => {
+      if (this.queue.length) setTimeout(() => this.addSome());
+      else this.onPainted();
+    });
   }
 
   setTheme(theme: Theme): void {
     this.cy.style(stylesheet(theme));
   }
 
-  draw({ nodes, edges }: Looks): void {
+  draw({ nodes, edges }: Looks, onPainted: () => void): void {
     const { cy } = this;
     const drawn = new Map<string, string>();
     const added: ElementDefinition[] = [];
@@ -109,17 +120,23 @@ export class Canvas {
         const { id = "", source, target, ...data } = definition.data;
         const text = JSON.stringify([data, definition.classes]);
         drawn.set(id, text);
-        if (!this.drawn.has(id)) {
+        const element = cy.getElementById(id);
+        if (element.empty()) {
           added.push(definition);
           continue;
         }
-        const element = cy.getElementById(id);
         if (this.drawn.get(id) !== text) element.data(data).classes(definition.classes as string[]);
         if (definition.position && !element.grabbed()) element.position(definition.position);
       }
       cy.remove(cy.elements().filter((element) => !drawn.has(element.id())));
-      cy.add(added);
     });
-    this.drawn = drawn;
+    [this.drawn, this.queue, this.onPainted] = [drawn, added, onPainted];
+    this.perFrame = Math.max(LEAST_PER_FRAME, Math.ceil(added.length / MOST_FRAMES));
+    this.addSome();
+  }
+
+  private addSome(): void {
+    const { cy } = this;
+    if (!cy.destroyed()) cy.batch(() => cy.add(this.queue.splice(0, this.perFrame)));
   }
 }

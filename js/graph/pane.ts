@@ -123,12 +123,11 @@ export class Pane {
     const looks = looksOf(scene, frame, moved, this.lit, filters);
     const before = this.drawing;
     this.drawing = { scene, frame, looks, size };
-    this.canvas.draw(looks);
-    if (before?.scene.layout.name !== scene.layout.name) this.fit();
-    this.drawAxes();
-    this.canvas.cy.one("render", () => {
+    this.canvas.draw(looks, () => {
       element.dataset.painted = String(scene.version);
     });
+    if (before?.scene.layout.name !== scene.layout.name) this.fit();
+    this.drawAxes();
   }
 
   private drawAxes(): void {

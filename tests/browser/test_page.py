@@ -143,3 +143,19 @@ def test_legend_labels_of_any_width_stay_apart(visit, w):
     boxes = [each.bounding_box() for each in legends.locator("g").first.locator("*").all()[1:]]
     assert len(boxes) == 2 * len(labels)
     assert all(a["x"] + a["width"] < b["x"] for a, b in pairwise(boxes))
+
+
+def test_a_large_graph_that_is_still_arriving_gives_way_to_the_next(visit):
+    lines = np.mgrid[:800, :60].reshape(2, -1).T * [1, 100]
+    mapper = dm.DensityMapper(2).fit(lines, lens=lines[:, 0])
+    view = visit(mapper.graph_, resolutions=[3, 50], mapper=mapper)
+    view.slider("Intervals").evaluate(
+        """async slider => {
+            for (slider.value of [2, 1]) {
+                slider.dispatchEvent(new Event("input"));
+                await new Promise(requestAnimationFrame);
+            }
+        }"""
+    )
+    expect(view.pane).to_have_attribute("data-painted", "1")
+    assert (len(view.nodes()), len(view.edges())) == (3 * 60, 2 * 60)

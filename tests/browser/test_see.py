@@ -192,6 +192,7 @@ def test_thousands_of_nodes_are_drawn_and_can_be_clicked(show, lab):
     lab.run("lines = np.mgrid[:800, :60].reshape(2, -1).T * [1, 100]")
     view = show("n_cubes=50, height=700", "dm.MapperWidget(lines, lens=lines[:, 0], {})")
     view.expect_nodes(3000)
+    assert len(view.edges()) == lab.value("w.graph.n_edges")
     view.click(view.nodes()[1510])
     assert lab.value("w.selected_rows") == lab.value("w.graph.rows(1510)")
 
