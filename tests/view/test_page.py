@@ -112,6 +112,8 @@ def test_replacing_a_file_keeps_its_permissions_and_links(graph, tmp_path):
 
 def test_one_value_stands_for_a_list_of_one(widget, table, tmp_path):
     w = widget(table.rename(columns={"y": 0}), lens="x", n_cubes=10)
-    one = {"columns": 0, "more_colors": "coin", "resolutions": 5}
+    one = {"columns": 0, "more_colors": table["coin"], "resolutions": 5}
     listed = w.to_html(tmp_path / "a.html", **{name: [value] for name, value in one.items()})
     assert embedded(w.to_html(tmp_path / "b.html", **one)) == embedded(listed)
+    bare = w.to_html(tmp_path / "c.html", title=2024, **dict.fromkeys(one))
+    assert bare.read_bytes() == w.to_html(tmp_path / "d.html", title="2024").read_bytes()

@@ -79,6 +79,8 @@ def to_html(
     built_in = payload.built_in_colours(graph)
     if isinstance(color, str) and color in ("beta", "β") and not (table and color in table):
         color = built_in[0]
+    if getattr(more_colors, "shape", None) == (graph.n_rows,):
+        more_colors = [more_colors]
     colours = {(first := Colour.of(color, graph, table, embedded)).label: first}
     # The built-in colours go without the table, where a column may have the same name.
     others = [
@@ -122,7 +124,7 @@ def to_html(
         "selected": _selected(graph, selected),
     }
     page = _PAGE.format(
-        title=escape(title),
+        title=escape(str(title)),
         notices=escape(asset("NOTICES.txt")),
         # With no "<" left, no label can end the script that holds it.
         data=json.dumps(bundle, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
@@ -134,6 +136,8 @@ def to_html(
 
 
 def _listed(given: Any) -> list[Any]:
+    if given is None:
+        return []
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
