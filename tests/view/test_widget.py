@@ -370,3 +370,16 @@ def test_what_is_not_data_is_sent_to_the_right_call(table):
     ]:
         with pytest.raises(ValueError, match=f"^data must be a table.*{remedy}"):
             dm.MapperWidget(given)
+
+
+def test_an_index_named_as_a_column_is_explained(table):
+    for option in ("lens", "color"):
+        with pytest.raises(ValueError, match=r"'day' is in the data's index.*reset_index"):
+            dm.MapperWidget(table.set_index("day"), **{option: "day"})
+
+
+def test_the_data_cannot_be_swapped_unnoticed(widget, table):
+    w = widget(table, n_cubes=5)
+    with pytest.raises(AttributeError):
+        w.data = table[:100]
+    assert w.data is table

@@ -79,6 +79,10 @@ class UserTable:
         """The entry of `columns` for a column's label."""
         if label in self._names:
             return self._names[label]
+        if label is not None and label in getattr(self.index, "names", ()):
+            raise ValueError(
+                f"{label!r} is in the data's index, and is no column. Pass data.reset_index()."
+            )
         close = get_close_matches(str(label), self.columns[:1000], 1)
         hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(self.columns)}."
         raise ValueError(f"The data has no column {label!r}. {hint}")

@@ -82,7 +82,7 @@ class MapperWidget(Selecting, Placing):
     def _start(
         self, data: Any, table: UserTable, graph: MapperGraph | None, options: dict[str, Any]
     ) -> None:
-        self.data, self._picture = data, Still()
+        self._data, self._picture = data, Still()
         super().__init__(table, graph, data is not None, **options)
         controls = Snapshot({name: getattr(self, name) for name in (*FIT, *DISPLAY)})
         try:
@@ -97,6 +97,11 @@ class MapperWidget(Selecting, Placing):
         )
         self.on_msg(lambda widget, message, buffers: self._picture.update(**message))
         self._session.start()
+
+    @property
+    def data(self) -> Any:
+        """What was passed. Other data needs another widget."""
+        return self._data
 
     @property
     def graph(self) -> MapperGraph:
