@@ -120,6 +120,24 @@ def test_two_circles_of_a_hundred_rows():
     assert dm.DensityMapper().fit(X).graph_.betti == (2, 2)
 
 
+@pytest.mark.parametrize(("radius", "k"), [(0.5, 30), (0.5, 60), (1.8, 15), (2.2, 15)])
+def test_a_sparse_ring_around_the_data_is_not_noise(radius, k):
+    rng = np.random.default_rng(0)
+    X = np.vstack([ring(rng, 3000, radius, (0, 0), 0.03), ring(rng, 400, 3, (0, 0), 0.05)])
+    graph = dm.DensityMapper(n_neighbors=k).fit(X, lens=X[:, 0]).graph_
+    assert (graph.betti, len(graph.unassigned)) == ((2, 2), 0)
+
+
+@pytest.mark.parametrize("rows", [3400, 30_000])
+def test_a_sparse_sphere_around_the_data_is_not_noise(rows):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(rows, 3))
+    X *= np.where(np.arange(rows) % 9, 1, 3)[:, None] / np.linalg.norm(X, axis=1, keepdims=True)
+    graph = dm.DensityMapper().fit(X + rng.normal(0, 0.04, X.shape)).graph_
+    assert graph.betti == (2, 0)
+    assert len(graph.unassigned) <= 3
+
+
 def test_a_far_row_is_reported_and_no_other():
     X = np.vstack([ring(np.random.default_rng(0), 1000, 1, (0, 0), 0.03), [[0, 9]]])
     graph = dm.DensityMapper().fit(X, lens=X[:, 0]).graph_

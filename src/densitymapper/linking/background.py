@@ -5,13 +5,18 @@ from afar does it differ, so it is judged on a sample of fixed size, whatever th
 """
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Bools, Ints
 from ..search.space import build_index
 from ..stages.neighbours import Neighbours
-from .survey import MUTUAL_SHARE, STRAY_SHARE, Survey, dimension
+from .survey import CURVE_DIMENSION, MUTUAL_SHARE, STRAY_SHARE, Survey, dimension
 
 _SAME_LEVEL = 1.6  # the ratio of spacings that chance gives at one density
+_CLIFF = 2.5  # the ratio of spacings at a border
+_BORDER = 0.005  # of a piece's points
+_NEIGHBOURS = 15
 _SHEET_SAMPLE = 150
 _DENSE_SAMPLE = 200
 _INSIDE = 1.6  # times the sample's ρ
@@ -21,9 +26,9 @@ _LEAST_CONTACT = 0.25  # of the sample
 
 def find_background(neighbours: Neighbours, survey: Survey) -> Bools:
     is_sparse = np.zeros(len(survey.spacing), bool)
-    is_sparse[_sparsest_level(survey)] = True
+    is_sparse[_touching(neighbours, survey, np.sort(_sparsest_level(survey)))] = True
     sheet = np.flatnonzero(is_sparse & (survey.mutual >= MUTUAL_SHARE * survey.k))
-    if len(sheet) <= max(_FEWEST_CONTACTS, survey.k):
+    if len(sheet) <= _FEWEST_CONTACTS:
         return np.zeros_like(is_sparse)
     dense = np.flatnonzero(~is_sparse)[:: 1 + len(is_sparse) // _DENSE_SAMPLE]
     return is_sparse & _surrounds(neighbours, sheet, dense)
@@ -41,11 +46,29 @@ def _sparsest_level(survey: Survey) -> Ints:
     return sparsest[:0]
 
 
+def _touching(neighbours: Neighbours, survey: Survey, sparse: Ints) -> Ints:
+    """Less the pieces that no denser data borders, such as a shell around it."""
+    if not len(sparse):
+        return sparse
+    listed = neighbours.positions[sparse, 1:]
+    sources, slots = np.nonzero(np.isin(listed, sparse))
+    targets = np.searchsorted(sparse, listed[sources, slots])
+    among = csr_array((np.ones(len(sources)), (sources, targets)), (len(sparse), len(sparse)))
+    piece = connected_components(among, directed=False)[1]
+    is_border = _CLIFF * survey.spacing[listed].min(axis=1) < survey.spacing[sparse]
+    sizes, borders = np.bincount(piece), np.bincount(piece, is_border)
+    touches = (sizes <= neighbours.k) | (borders >= np.maximum(3, _BORDER * sizes))
+    return np.asarray(sparse[touches[piece]])
+
+
 def _surrounds(neighbours: Neighbours, sheet: Ints, dense: Ints) -> bool:
-    k, size = neighbours.k, max(_SHEET_SAMPLE, 2 * neighbours.k)
-    sample = np.random.default_rng(0).permutation(sheet)[:size]
+    k = min(neighbours.k, _NEIGHBOURS)
+    sample = np.random.default_rng(0).permutation(sheet)[:_SHEET_SAMPLE]
     index = build_index(neighbours.space.take(sample), k + 1)
-    radius = np.median(index.nearest(None, k + 1)[1][:, -1])
+    fine, coarse = neighbours.distances[sheet, : k + 1], index.nearest(None, k + 1)[1]
+    if len(sample) >= 5 * k and dimension(coarse) < CURVE_DIMENSION:
+        return False
+    radius = np.median(coarse[:, -1])
     nearest, distances = index.nearest(neighbours.space.take(dense), k)
 
     # The denser data lies within the sheet and not beside it, and meets much of it.
@@ -54,6 +77,6 @@ def _surrounds(neighbours: Neighbours, sheet: Ints, dense: Ints) -> bool:
     contact = contacts / len(sample)
     # Sampling spreads a sheet that fills its space as its dimension predicts, and arms further.
     # Holes spread it too, and the more of the sheet that the data meets, the more holes it has.
-    thinning = (len(sheet) / len(sample)) ** (1 / dimension(neighbours.distances[sheet]))
-    fills = radius <= (1.15 + 1.1 * contact**2) * thinning * np.median(neighbours.radii[sheet])
+    thinning = (len(sheet) / len(sample)) ** (1 / dimension(fine))
+    fills = radius <= (1.15 + 1.1 * contact**2) * thinning * np.median(fine[:, -1])
     return bool(is_inside and fills and contacts >= _FEWEST_CONTACTS and contact >= _LEAST_CONTACT)

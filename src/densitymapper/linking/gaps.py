@@ -10,11 +10,10 @@ from scipy.sparse.csgraph import connected_components
 from ..arrays import Ints
 from ..stages.neighbours import Neighbours
 from .links import Links
-from .survey import Survey
+from .survey import CURVE_DIMENSION, Survey
 
 _WIDEST = 1.5  # times the smaller ρ of the two ends
 _EDGE = 0.7  # the share of mutual neighbours under which a point may face a gap
-_CURVE = 1.3
 _HAIRLINE = 0.02  # of the data's spread; on a curve, a gap this fine may be twice as wide
 
 
@@ -25,7 +24,7 @@ def bridge_gaps(
     none = np.empty((0, 2), np.int32)
     if not survey.is_low_dimensional:  # there, 1.5 ρ reaches across whole clusters
         return none
-    is_curve = survey.dimension < _CURVE
+    is_curve = survey.dimension < CURVE_DIMENSION
     ends = basins[crossings[0]], basins[links.targets[crossings[1]]]
     touching = csr_array((np.ones(len(ends[0]), bool), ends), (basins.max() + 1,) * 2)
     piece = connected_components(touching, directed=False)[1][basins]

@@ -13,6 +13,7 @@ from ..stages.neighbours import Neighbours
 # at an edge about half. A point with less than this share lies beside something denser.
 MUTUAL_SHARE = 0.4
 STRAY_SHARE = 0.15  # the most points that can be noise or outliers; more than this are data
+CURVE_DIMENSION = 1.3  # an estimate below this is a curve's
 _SAMPLE = 2000
 
 
