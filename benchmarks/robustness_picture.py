@@ -18,12 +18,9 @@ def draw(found: dict[str, dict[str, dict[str, Bools]]], path: Path) -> None:
     n_cubes, overlaps = (sorted(set(values)) for values in zip(*GRID, strict=True))
     tools = list(next(iter(found.values())))
     figure = Figure((13, 1 + 1.95 * len(tools)), layout="constrained")
-    every_axes = []
-    panels = figure.add_gridspec(len(found), 1)
-    for number, by_tool in enumerate(found.values()):
+    for panel, by_tool in zip(figure.subfigures(len(found)), found.values(), strict=True):
         names = list(by_tool[tools[0]])
-        grid = panels[number].subgridspec(len(tools), len(names)).subplots(squeeze=False)
-        every_axes += list(grid.flat)
+        grid = panel.subplots(len(tools), len(names), squeeze=False)
         for row, tool in enumerate(tools):
             for column, name in enumerate(names):
                 axes, right = grid[row, column], by_tool[tool][name]
@@ -44,6 +41,6 @@ def draw(found: dict[str, dict[str, dict[str, Bools]]], path: Path) -> None:
                 axes.set_yticks(range(len(overlaps)), map(str, overlaps), fontsize=7)
                 axes.tick_params(length=0, labelleft=column == 0, labelbottom=row == len(tools) - 1)
             grid[row, 0].set_ylabel(tool, rotation=0, ha="right", va="center", fontsize=9)
-    figure.colorbar(image, ax=every_axes, shrink=0.4, label="Share of seeds that are right")
+        panel.colorbar(image, ax=grid, shrink=0.7, pad=0.01, label="Share of seeds that are right")
     figure.suptitle("Right components and loops, by n_cubes (across) and perc_overlap (up)")
     figure.savefig(path, dpi=110)

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_digits
 
 import densitymapper as dm
@@ -46,3 +48,11 @@ def test_a_lens_that_is_constant_but_for_rounding():
     X = np.random.default_rng(0).normal(size=(500, 5))
     X /= np.linalg.norm(X, axis=1, keepdims=True)
     assert graph_of(X, np.linalg.norm(X, axis=1)).n_nodes == 1
+
+
+@pytest.mark.parametrize("name", ["noise", "years", "tiny"])
+def test_distances_and_sparse_rows_give_the_same_topology(name):
+    X, lens = CASES[name]
+    expected = graph_of(X, lens).betti
+    on_distances = dm.DensityMapper(25, metric="precomputed").fit(cdist(X, X), lens=lens)
+    assert on_distances.graph_.betti == graph_of(csr_array(X), lens).betti == expected

@@ -138,6 +138,12 @@ def test_a_sparse_sphere_around_the_data_is_not_noise(rows):
     assert len(graph.unassigned) <= 3
 
 
+@pytest.mark.parametrize("seed", [0, 4, 5])
+def test_a_long_exact_curve_holds_at_its_chance_gaps(seed):
+    X = ring(np.random.default_rng(seed), 256_000, 1, (0, 0), 0)
+    assert dm.DensityMapper().fit(X, lens=X[:, 0]).graph_.betti == (1, 1)
+
+
 def test_a_far_row_is_reported_and_no_other():
     X = np.vstack([ring(np.random.default_rng(0), 1000, 1, (0, 0), 0.03), [[0, 9]]])
     graph = dm.DensityMapper().fit(X, lens=X[:, 0]).graph_

@@ -21,7 +21,7 @@ _STRANGER = 1.5  # times the target's ρ
 
 
 def find_core(neighbours: Neighbours, survey: Survey, is_noise: Bools, separation: float) -> Bools:
-    least = MUTUAL_SHARE * survey.k * min(separation, 1)
+    least = max(int(MUTUAL_SHARE * survey.k * min(separation, 1)), 1)
     support = survey.mutual.copy()
     is_core, is_weak = np.ones(len(support), bool), is_noise
     for _ in range(_PEELS):

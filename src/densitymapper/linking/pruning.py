@@ -8,13 +8,13 @@ from ..stages.neighbours import Neighbours
 from .background import find_background
 from .basins import find_basins
 from .fringe import find_core, link_from_core, without_far_cores
-from .gaps import bridge_gaps
+from .gaps import bridge_curves, bridge_pieces
 from .links import Links
 from .merging import cut_weak_seams
 from .steps import Steps
-from .survey import take_survey
+from .survey import CURVE_DIMENSION, take_survey
 
-_MANY = 2000  # points
+_MANY = 1000  # points
 
 
 def _links_for(n_neighbors: int, n_points: int) -> int:
@@ -34,9 +34,11 @@ def find_links(neighbours: Neighbours, steps: Steps, n_neighbors: int, separatio
     links, is_active = link_from_core(neighbours, survey, is_core, separation)
     links = without_far_cores(links, neighbours.is_far)
     links = links.plus(steps.pairs[is_active[steps.pairs].all(axis=1)])
+    if survey.dimension < CURVE_DIMENSION:  # thin everywhere, so every seam holds
+        return links.plus(bridge_curves(neighbours, survey, links))
     basins = find_basins(links, survey, is_active)
     crossings = links.across(basins)
-    if len(bridges := bridge_gaps(neighbours, survey, links, basins, crossings)):
+    if len(bridges := bridge_pieces(neighbours, survey, links, basins, crossings)):
         links = links.plus(bridges)
         crossings = links.across(basins)
     return cut_weak_seams(links, survey, basins, crossings, separation)
