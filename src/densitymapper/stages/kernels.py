@@ -13,7 +13,7 @@ _FURTHEST = 16.0
 
 
 class Kernel(NamedTuple):
-    weigh: Callable[[Floats], Floats]
+    weigh: Callable[[Floats], Floats]  # gives a new array
     support: float  # the largest u with K(u) ≥ ε
 
 

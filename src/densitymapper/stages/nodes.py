@@ -34,14 +34,17 @@ class Nodes:
 def make_nodes(
     sets: Sets, labels: Ints, weights: Floats, noise: Reason, unit_of_row: Ints | None = None
 ) -> Nodes:
-    """`labels` and `weights` are by slot. If the sets hold points, `unit_of_row` maps to them."""
+    """`labels` and `weights` are by slot, and the nodes take over `weights`.
+
+    If the sets hold points, `unit_of_row` maps to them.
+    """
     label_counts = np.zeros(prod(sets.shape), labels.dtype)
     np.maximum.at(label_counts, sets.set_of_slot, labels + 1)
     first_key = offsets(label_counts)
     starts = np.zeros(len(sets.starts), np.int32)
-    keys, held = np.empty_like(labels), np.empty(len(labels))
-    _gather(sets.starts, sets.set_of_slot, labels, weights, first_key, starts, keys, held)
-    keys, held = keys[: starts[-1]], held[: starts[-1]]
+    keys = np.empty_like(labels)
+    _gather(sets.starts, sets.set_of_slot, labels, weights, first_key, starts, keys)
+    keys, weights = keys[: starts[-1]], weights[: starts[-1]]
 
     is_used = np.zeros(first_key[-1], bool)
     is_used[keys] = True
@@ -52,7 +55,7 @@ def make_nodes(
     pairs = zip(node_sets.tolist(), (used - first_key[node_sets]).tolist(), strict=True)
     ids = tuple(f"cube{cube}_cluster{cluster}" for cube, cluster in pairs)
 
-    of_rows = csr_array((held, keys, starts), (len(starts) - 1, len(ids)))
+    of_rows = csr_array((weights, keys, starts), (len(starts) - 1, len(ids)))
     if unit_of_row is not None:
         of_rows = of_rows[unit_of_row]
     lost = np.flatnonzero(np.diff(of_rows.indptr) == 0)
@@ -69,17 +72,14 @@ def _gather(
     first_key: Ints,
     starts: Ints,
     keys: Ints,
-    held: Floats,
 ) -> None:
     """Row by row, the key of each (set, label) that the row is in, and its weight there."""
     count = 0
     for row in range(len(starts) - 1):
         for slot in range(slot_starts[row], slot_starts[row + 1]):
             if labels[slot] >= 0:
-                keys[count], held[count] = (
-                    first_key[set_of_slot[slot]] + labels[slot],
-                    weights[slot],
-                )
+                keys[count] = first_key[set_of_slot[slot]] + labels[slot]
+                weights[count] = weights[slot]
                 count += 1
         starts[row + 1] = count
 
