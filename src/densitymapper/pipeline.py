@@ -55,9 +55,18 @@ def _stage(settings: set[str]) -> Callable[[Callable[[Any], Result]], Callable[[
 
 
 def _is_same(old: Any, new: Any) -> bool:
+    """By value, since each fit has its own copy of the settings. In doubt, they differ."""
+    if old is new:
+        return True
+    if type(old) is not type(new) or isinstance(new, type):
+        return False
     if hasattr(new, "get_params"):
-        return type(old) is type(new) and repr(old.get_params()) == repr(new.get_params())
-    return old is new or np.array_equal(np.array(old, object), np.array(new, object))
+        return _is_same(old.get_params(), new.get_params())
+    if isinstance(new, dict):
+        return _is_same(list(old.items()), list(new.items()))
+    if isinstance(new, list | tuple):
+        return len(old) == len(new) and all(map(_is_same, old, new))
+    return (np.isscalar(new) or isinstance(new, np.ndarray)) and np.array_equal(old, new)
 
 
 class Pipeline:

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
 from densitymapper.datasets import rings, torus
@@ -49,6 +51,24 @@ def test_only_the_stages_that_a_change_touches_run():
     assert stages_of(lambda: mapper.update(n_cubes=30)) == {"Clustering"}
     assert "Measuring density" not in stages_of(lambda: mapper.update(separation=2))
     assert "Measuring density" in stages_of(lambda: mapper.update(n_neighbors=9))
+
+
+def test_an_update_sees_a_change_deep_in_a_clusterers_array():
+    rng = np.random.default_rng(0)
+    wide, first = rng.normal(size=(300, 600)), rng.normal(0, 0.01, (2, 600))
+    second = first.copy()
+    second[:, 100:500] = rng.normal(0, 0.01, (2, 400))  # a printed array leaves these out
+    mapper = dm.DensityMapper(2, clusterer=KMeans(2, init=first, n_init=1)).fit(wide)
+    before, changed = mapper.graph_, KMeans(2, init=second, n_init=1)
+    fresh = dm.DensityMapper(2, clusterer=changed).fit(wide).graph_
+    assert content(mapper.update(clusterer=changed).graph_) == content(fresh) != content(before)
+
+
+@pytest.mark.parametrize("clusterer", [DBSCAN(0.3), make_pipeline(StandardScaler(), KMeans(2))])
+def test_an_unchanged_clusterer_does_not_run_again(clusterer):
+    mapper = dm.DensityMapper([20], limits=np.array([[-2, 2]]), clusterer=clusterer)
+    mapper.fit(X, lens=LENS)
+    assert stages_of(lambda: mapper.update(min_intersection=2)) == set()
 
 
 def test_plain_mapper_with_a_clusterer_searches_no_neighbours():
