@@ -16,10 +16,16 @@ def read_only(array: AnyArray) -> AnyArray:
     return array
 
 
+def packed(high: Ints, low: Ints) -> Ints:
+    """Pairs of 32-bit integers as single keys, which sort by `high` and then by `low`."""
+    keys: Ints = np.left_shift(high, 32, dtype=np.int64)
+    keys |= low
+    return keys
+
+
 def ranking_keys(values: Floats) -> Ints:
     """Integers that sort as these positive float32 values do, and end in 32 bits of position."""
-    keys: Ints = values.view(np.int32).astype(np.int64) << 32 | np.arange(len(values))
-    return keys
+    return packed(values.view(np.int32), np.arange(len(values)))
 
 
 def offsets(counts: Ints | Bools) -> Ints:

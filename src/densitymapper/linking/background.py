@@ -5,11 +5,10 @@ from afar does it differ, so it is judged on a sample of fixed size, whatever th
 """
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Bools, Ints
 from ..search.space import build_index
+from ..stages.forest import component_labels
 from ..stages.neighbours import Neighbours
 from .survey import CURVE_DIMENSION, MUTUAL_SHARE, STRAY_SHARE, Survey, dimension
 
@@ -53,8 +52,7 @@ def _touching(neighbours: Neighbours, survey: Survey, sparse: Ints) -> Ints:
     listed = neighbours.positions[sparse, 1:]
     sources, slots = np.nonzero(np.isin(listed, sparse))
     targets = np.searchsorted(sparse, listed[sources, slots])
-    among = csr_array((np.ones(len(sources)), (sources, targets)), (len(sparse), len(sparse)))
-    piece = connected_components(among, directed=False)[1]
+    piece = component_labels(len(sparse), np.column_stack([sources, targets]))
     is_border = _CLIFF * survey.spacing[listed].min(axis=1) < survey.spacing[sparse]
     sizes, borders = np.bincount(piece), np.bincount(piece, is_border)
     touches = (sizes <= neighbours.k) | (borders >= np.maximum(3, _BORDER * sizes))

@@ -23,9 +23,9 @@ _STRANGER = 1.5  # times the target's ρ
 def find_core(neighbours: Neighbours, survey: Survey, is_noise: Bools, separation: float) -> Bools:
     least = max(int(MUTUAL_SHARE * survey.k * min(separation, 1)), 1)
     support = survey.mutual.copy()
-    is_core, is_weak = np.ones(len(support), bool), is_noise
+    is_core = np.ones(len(support), bool)
     for _ in range(_PEELS):
-        dropped = np.flatnonzero(is_core & (is_weak | (support < least)) & ~survey.is_heavy)
+        dropped = np.flatnonzero(is_core & (is_noise | (support < least)) & ~survey.is_heavy)
         is_core[dropped] = False
         theirs = neighbours.positions[dropped, 1:]
         is_mutual = neighbours.distances[dropped, 1:] <= neighbours.radii[theirs]

@@ -4,10 +4,9 @@ A long curve has such gaps by chance, and a mesh or a scan has them between its 
 """
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Bools, Floats, Ints
+from ..stages.forest import component_labels
 from ..stages.neighbours import Neighbours
 from .links import Links
 from .survey import Survey
@@ -30,9 +29,8 @@ def bridge_pieces(
     none = np.empty((0, 2), np.int32)
     if not survey.is_low_dimensional:  # there, 1.5 ρ reaches across whole clusters
         return none
-    ends = basins[crossings[0]], basins[links.targets[crossings[1]]]
-    touching = csr_array((np.ones(len(ends[0]), bool), ends), (basins.max() + 1,) * 2)
-    piece = connected_components(touching, directed=False)[1][basins]
+    touching = basins[np.column_stack([crossings[0], links.targets[crossings[1]]])]
+    piece = component_labels(int(basins.max()) + 1, touching)[basins]
     if np.count_nonzero(np.bincount(piece, links.is_core)) < 2:
         return none
     pairs, lengths, widest = _candidates(neighbours, survey, links.is_core)

@@ -16,7 +16,11 @@ def cut_weak_seams(
     ends = np.array([sources, links.targets[places]])
     basin_sizes, basins_by_spacing = np.bincount(basins), basins[survey.by_spacing]
     group_of: Ints = np.arange(len(basin_sizes), dtype=np.int32)
-    while (apart := np.flatnonzero(np.not_equal(*(sides := group_of[basins[ends]])))).size:
+    while True:
+        sides = group_of[basins[ends]]
+        apart = np.flatnonzero(sides[0] != sides[1])
+        if not len(apart):
+            return links
         ends, places = ends.take(apart, axis=1), places[apart]
         number, sizes = _by_size(np.bincount(group_of, basin_sizes).astype(np.int64))
         group_of = number[group_of]
@@ -30,7 +34,6 @@ def cut_weak_seams(
         while (partner[partner] != partner).any():
             partner = partner[partner]
         group_of = partner[group_of].astype(np.int32)
-    return links
 
 
 def _by_size(sizes: Ints) -> tuple[Ints, Ints]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, offsets, ranking_keys
+from ..arrays import Floats, Ints, offsets, packed, ranking_keys
 
 _LOW_HALF = 0xFFFFFFFF
 
@@ -19,21 +19,15 @@ class Seams(NamedTuple):
 
 def find_seams(ends: Ints, sides: Ints, spacing: Floats) -> Seams:
     """`ends` holds the links' sources and targets, and `sides` their groups."""
-    pairs, seam = np.unique(_packed(sides.min(axis=0), sides.max(axis=0)), return_inverse=True)
+    pairs, seam = np.unique(packed(sides.min(axis=0), sides.max(axis=0)), return_inverse=True)
     densest = np.full(len(pairs), np.iinfo(np.int64).max)
     np.minimum.at(densest, seam, ranking_keys(np.maximum(spacing[ends[0]], spacing[ends[1]])))
     densest &= _LOW_HALF
     saddles = np.take_along_axis(ends[:, densest], sides[:, densest].argsort(axis=0), 0).T.copy()
 
-    keys = _packed(2 * seam.astype(np.int32) + (sides > sides[::-1]), ends).ravel()
+    keys = packed(2 * seam.astype(np.int32) + (sides > sides[::-1]), ends).ravel()
     keys.sort()
     keys = keys[np.r_[True, keys[1:] != keys[:-1]]]
     groups = np.column_stack([pairs >> 32, pairs & _LOW_HALF])
     starts = offsets(np.bincount(keys >> 32))
     return Seams(groups, np.bincount(seam), starts, keys.astype(np.int32), saddles)
-
-
-def _packed(high: Ints, low: Ints) -> Ints:
-    keys: Ints = np.left_shift(high, 32, dtype=np.int64)
-    keys |= low
-    return keys

@@ -40,9 +40,12 @@ class Cover:
     c_max: float
     ends: Floats  # (2, columns): values beyond these count as lying on them
 
+    def _columns(self, values: Floats) -> Floats:
+        return np.clip(values.T, *self.ends[:, :, None], order="C")
+
     def sets(self, values: Floats, beta: Floats | None, fitted: Density | None) -> Sets:
         """For rows with these scaled lens values. Only plain Mapper needs no β."""
-        columns = np.clip(values.T, *self.ends[:, :, None], order="C")
+        columns = self._columns(values)
         extra = np.zeros_like(columns)
         if beta is not None and fitted is not None:
             for j, axis in enumerate(self.grid):
@@ -57,7 +60,7 @@ class Cover:
         return find_sets(columns, extra, self.grid, self.kernel.support)
 
     def base_sets(self, values: Floats) -> Sets:
-        columns = np.clip(values.T, *self.ends[:, :, None], order="C")
+        columns = self._columns(values)
         return find_sets(columns, np.zeros_like(columns), self.grid, 1.0)
 
     def hearts(self, sets: Sets, has_steps: bool) -> Floats:

@@ -33,7 +33,7 @@ def locate(
         waiting = waiting[(node_of_slot[waiting] < 0) & ~is_fitted[row_of_slot[waiting]]]
     found = node_of_slot >= 0
     return csr_array(
-        (np.ones(found.sum(), bool), node_of_slot[found], offsets(found.astype(int))[sets.starts]),
+        (np.ones(found.sum(), bool), node_of_slot[found], offsets(found)[sets.starts]),
         (len(positions), len(nodes.ids)),
     )
 

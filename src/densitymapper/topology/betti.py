@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..arrays import Ints
-from .homology import component_labels, loop_space
+from ..stages.forest import component_labels
+from .homology import loop_space
 from .triangles import filled_triangles
 
 if TYPE_CHECKING:

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, offsets
-from .homology import Echelon, as_bits, component_labels, loop_space
+from ..stages.forest import component_labels
+from .homology import Echelon, as_bits, loop_space
 from .pairing import Ascent, Cycles, ascend, loop_bottoms, loop_cycles
 
 Kind = Literal["Ord0", "Rel1", "Ext0", "Ext1"]

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Ints
+from ..stages.forest import component_labels
 
 
 class Echelon(dict[int, int]):
@@ -43,13 +44,6 @@ def as_bits(generators: Iterable[int]) -> int:
     for generator in generators:
         vector ^= 1 << generator
     return vector >> 1
-
-
-def component_labels(n_vertices: int, edges: Ints) -> Ints:
-    """The component of each vertex, numbered in order of first appearance."""
-    adjacency = coo_array((np.ones(len(edges)), tuple(edges.T)), (n_vertices, n_vertices))
-    labels: Ints = connected_components(adjacency, directed=False)[1]
-    return labels
 
 
 def loop_space(n_vertices: int, edges: Ints, triangles: Ints) -> LoopSpace:
