@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from . import datasets
 from .estimator import DensityMapper
 from .graph import MapperGraph
-from .imported import from_kmapper
-from .kepler import DensityCover
+from .interop.imported import from_kmapper
+from .interop.kepler import DensityCover
 
 if TYPE_CHECKING:
     from .topology.bottleneck import bottleneck
-    from .view.widget import MapperWidget
+    from .widget import MapperWidget
 
 __all__ = [
     "DensityCover",
@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 # A script that only fits does not pay for importing these.
-_MODULE_OF = {"MapperWidget": ".view.widget", "bottleneck": ".topology.bottleneck"}
+_MODULE_OF = {"MapperWidget": ".widget", "bottleneck": ".topology.bottleneck"}
 
 
 def __getattr__(name: str) -> Any:

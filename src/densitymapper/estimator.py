@@ -12,11 +12,11 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .arrays import Floats
-from .inputs.source import Source, read_source
+from .data.source import Source, read_source
 from .pipeline import Pipeline
-from .resolution import Choice, choose_resolution
 from .settings import read_settings
-from .sweep import Cell, Sweep, sweep
+from .tuning.resolution import Choice, choose_resolution
+from .tuning.sweep import Cell, Sweep, sweep
 
 if TYPE_CHECKING:
     from .topology.reeb import ReebDistance

@@ -11,14 +11,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .arrays import Floats, Ints, read_only
-from .inputs.lens import Lens
+from .data.lens import Lens
 from .unassigned import Unassigned
 
 if TYPE_CHECKING:
     from os import PathLike
     from pathlib import Path
 
-    from .stages.cover import Extents
+    from .cover.cover import Extents
     from .topology.persistence import Barcode, Diagram
 
 
@@ -150,19 +150,19 @@ class MapperGraph:
 
     def to_kmapper(self) -> dict[str, Any]:
         """The dictionary that `KeplerMapper.map` returns."""
-        from .view.convert import to_kmapper
+        from .interop.convert import to_kmapper
 
         return to_kmapper(self)
 
     def to_networkx(self) -> Any:
         """A NetworkX graph with every attribute; a `MultiGraph` for the multinerve."""
-        from .view.convert import to_networkx
+        from .interop.convert import to_networkx
 
         return to_networkx(self)
 
     def to_ipycytoscape(self) -> Any:
         """A styled ipycytoscape widget. Refuses a graph too large for it to draw."""
-        from .view.convert import to_ipycytoscape
+        from .interop.convert import to_ipycytoscape
 
         return to_ipycytoscape(self)
 

@@ -8,24 +8,24 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .arrays import Floats, read_only
+from .cluster.clusterers import check_clusterer, cluster_sets
+from .cluster.components import label_components
+from .cluster.locate import locate
+from .cluster.nodes import Nodes, make_nodes
+from .cover.beta import beta_near, find_beta
+from .cover.cover import Cover, Density, Extents, make_cover
+from .cover.grid import shape
+from .cover.sets import Sets
+from .data.features import Features
+from .data.lens import Lens
+from .data.scale import Scale, fit_scale
 from .graph import MapperGraph
-from .inputs.features import Features
-from .inputs.lens import Lens
 from .linking.links import Links
 from .linking.pruning import find_links
 from .linking.steps import Steps, find_steps
-from .stages.beta import beta_near, find_beta
-from .stages.clusterers import check_clusterer, cluster_sets
-from .stages.components import label_components
-from .stages.cover import Cover, Density, Extents, make_cover
-from .stages.edges import Edges, are_adjacent, overlaps
-from .stages.grid import shape
-from .stages.locate import locate
-from .stages.multinerve import split_edges
-from .stages.neighbours import Neighbours, find_neighbours
-from .stages.nodes import Nodes, make_nodes
-from .stages.scale import Scale, fit_scale
-from .stages.sets import Sets
+from .multinerve import split_edges
+from .neighbours.nearest import Neighbours, find_neighbours
+from .nerve import Edges, are_adjacent, overlaps
 from .unassigned import Reason
 
 Result = TypeVar("Result")

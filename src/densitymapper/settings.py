@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .stages.kernels import BUILT_IN
+from .cover.kernels import BUILT_IN
 
 Rule = tuple[Callable[[Any], bool], str]
 

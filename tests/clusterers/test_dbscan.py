@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 
-from densitymapper.stages.dbscan import fast_dbscan
+from densitymapper.cluster.dbscan import fast_dbscan
 
 
 def cloud(rng, n_rows, n_columns):

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
-from densitymapper.inputs.features import Features
+from densitymapper.data.features import Features
 from tests.inputs.samples import fit, ring
 
 X, NEW = ring(600), ring(150, seed=1)

@@ -3,8 +3,8 @@ import pytest
 from sklearn.datasets import make_blobs
 from sklearn.neighbors import NearestNeighbors
 
-from densitymapper.search.list_index import ListIndex
-from densitymapper.search.tree_index import TreeIndex
+from densitymapper.neighbours.list_index import ListIndex
+from densitymapper.neighbours.tree_index import TreeIndex
 
 
 @pytest.mark.parametrize("kind", [TreeIndex, ListIndex])

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import densitymapper as dm
-from densitymapper.imported import from_kmapper
+from densitymapper.interop.imported import from_kmapper
 
 plt.switch_backend("agg")
 

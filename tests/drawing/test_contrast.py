@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from densitymapper.explain.contrast import contrast
 from densitymapper.view.table import UserTable
-from densitymapper.view.table.contrast import contrast
 
 
 def test_planted_differences_come_first_whatever_their_units():

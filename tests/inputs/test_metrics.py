@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 from sklearn.metrics import pairwise_distances
 from sklearn.metrics.pairwise import _VALID_METRICS, PAIRWISE_BOOLEAN_FUNCTIONS
 
-from densitymapper.stages.neighbours import find_neighbours
-from densitymapper.stages.scale import fit_scale
+from densitymapper.data.scale import fit_scale
+from densitymapper.neighbours.nearest import find_neighbours
 from tests.inputs.samples import fit, outline, ring
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from densitymapper.arrays import offsets
+from densitymapper.data.lens import Lens
 from densitymapper.graph import MapperGraph
-from densitymapper.inputs.lens import Lens
 from densitymapper.unassigned import Unassigned
 
 

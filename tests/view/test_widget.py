@@ -19,8 +19,8 @@ from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
 from densitymapper import pipeline
-from densitymapper.view.live import presenter
-from densitymapper.view.widget.controls import PANELS
+from densitymapper.widget import presenter
+from densitymapper.widget.controls import PANELS
 
 from .samples import Broken, Gated, members, survey
 

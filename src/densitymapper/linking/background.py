@@ -7,9 +7,9 @@ from afar does it differ, so it is judged on a sample of fixed size, whatever th
 import numpy as np
 
 from ..arrays import Bools, Ints
-from ..search.space import build_index
-from ..stages.forest import component_labels
-from ..stages.neighbours import Neighbours
+from ..forest import component_labels
+from ..neighbours.nearest import Neighbours
+from ..neighbours.space import build_index
 from .survey import CURVE_DIMENSION, MUTUAL_SHARE, STRAY_SHARE, Survey, dimension
 
 _SAME_LEVEL = 1.6  # the ratio of spacings that chance gives at one density

@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Bools, Floats, Ints
+from ..forest import root
 from ..progress import on_threads
-from ..stages.forest import root
 from .links import Links
 from .survey import Survey
 

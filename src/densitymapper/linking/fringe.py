@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Bools, Floats, Ints
-from ..stages.neighbours import Neighbours
+from ..neighbours.nearest import Neighbours
 from .links import Links
 from .survey import MUTUAL_SHARE, STRAY_SHARE, Survey
 

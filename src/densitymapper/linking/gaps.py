@@ -6,8 +6,8 @@ A long curve has such gaps by chance, and a mesh or a scan has them between its 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from ..stages.forest import component_labels
-from ..stages.neighbours import Neighbours
+from ..forest import component_labels
+from ..neighbours.nearest import Neighbours
 from .links import Links
 from .survey import Survey
 

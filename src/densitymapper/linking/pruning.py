@@ -4,7 +4,7 @@ from math import log
 
 import numpy as np
 
-from ..stages.neighbours import Neighbours
+from ..neighbours.nearest import Neighbours
 from .background import find_background
 from .basins import find_basins
 from .fringe import find_core, link_from_core, without_far_cores

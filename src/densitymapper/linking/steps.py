@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..search.space import Space, build_index
-from ..stages.neighbours import Neighbours
+from ..neighbours.nearest import Neighbours
+from ..neighbours.space import Space, build_index
 
 _WIDE = 0.3  # of ρ: few neighbours cross a wider step
 _MIN_POINTS = 3  # fewer at a value are not a layer

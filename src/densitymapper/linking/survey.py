@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Bools, Floats, Ints, ranking_keys
+from ..neighbours.nearest import Neighbours
 from ..progress import on_threads, spans
-from ..stages.neighbours import Neighbours
 
 # Neighbours are mutual when each is among the other's. In evenly dense data nearly all are, and
 # at an edge about half. A point with less than this share lies beside something denser.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..arrays import Ints
-from ..stages.forest import component_labels
+from ..forest import component_labels
 from .homology import loop_space
 from .triangles import filled_triangles
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints, offsets
-from ..stages.forest import component_labels
+from ..forest import component_labels
 from .homology import Echelon, as_bits, loop_space
 from .pairing import Ascent, Cycles, ascend, loop_bottoms, loop_cycles
 

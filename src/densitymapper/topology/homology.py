@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Ints
-from ..stages.forest import component_labels
+from ..forest import component_labels
 
 
 class Echelon(dict[int, int]):

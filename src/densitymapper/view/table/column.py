@@ -14,8 +14,8 @@ from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 
 from ...arrays import Bools, Floats, Ints
-from ...inputs.column import as_numbers
-from ...inputs.table import row_labels
+from ...data.column import as_numbers
+from ...data.table import row_labels
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,9 @@ from scipy.sparse import issparse
 from sklearn.preprocessing import StandardScaler
 
 from ...arrays import Floats
-from ...inputs.features import Features
-from ...inputs.messages import require_finite
-from ...inputs.table import is_table
+from ...data.features import Features
+from ...data.messages import require_finite
+from ...data.table import is_table
 from .column import Numbers
 from .source import FrameSource
 

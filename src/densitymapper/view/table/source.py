@@ -10,10 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ...arrays import Ints
+from ...data.column import as_numbers
+from ...data.table import identifier_columns, is_table, row_labels
 from ...estimator import DensityMapper
 from ...graph import MapperGraph
-from ...inputs.column import as_numbers
-from ...inputs.table import identifier_columns, is_table, row_labels
 from .column import Column, Numbers, read_column
 
 

@@ -9,8 +9,8 @@ from typing import Any, TypedDict
 import numpy as np
 
 from ...arrays import Ints
-from ...inputs.features import Features, read_features
-from ...inputs.messages import listed
+from ...data.features import Features, read_features
+from ...data.messages import listed
 from .column import Column, Numbers, format_value, read_column
 from .features import (
     EMPTY,

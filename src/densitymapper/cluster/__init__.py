@@ -1,0 +1,1 @@
+"""Nodes: the clusters of each set of the cover."""

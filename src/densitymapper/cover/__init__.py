@@ -1,0 +1,1 @@
+"""The cover: the grid over the lens, and how far each row reaches into it."""

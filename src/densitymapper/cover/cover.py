@@ -1,0 +1,130 @@
+"""The density-based cover: a grid over the lens, and how far each row reaches into it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.column import as_numbers
+from ..data.scale import Scale
+from .grid import Grid, cube_counts, make_axis, per_column
+from .kernels import Kernel, read_kernel
+from .sets import Sets, find_ranges, find_sets, require_room
+from .widening import across_steps, local, sigmoid
+
+_SAMPLE = 1000
+
+
+class Extents(NamedTuple):
+    """For each lens column, an array of (least, most) for each interval, in the lens's units."""
+
+    base: tuple[Floats, ...]
+    reach: tuple[Floats, ...]  # over the rows of the widened sets; NaN where there are none
+
+
+class Density(NamedTuple):
+    """What widening needs to know about the fitted rows."""
+
+    beta: Callable[[], Floats]  # rows × lens columns
+    steps: tuple[Floats, ...]  # for each lens column, the pairs of values that links join
+
+
+@dataclass(frozen=True)
+class Cover:
+    grid: Grid
+    scale: Scale
+    kernel: Kernel
+    widening: str
+    c_max: float
+    ends: Floats  # (2, columns): values beyond these count as lying on them
+
+    def _columns(self, values: Floats) -> Floats:
+        return np.clip(values.T, *self.ends[:, :, None], order="C")
+
+    def sets(self, values: Floats, beta: Floats | None, fitted: Density | None) -> Sets:
+        """For rows with these scaled lens values. Only plain Mapper needs no β."""
+        columns = self._columns(values)
+        extra = np.zeros_like(columns)
+        if beta is not None and fitted is not None:
+            for j, axis in enumerate(self.grid):
+                if self.widening == "local":
+                    extra[j] = local(beta[:, j])
+                else:
+                    extra[j] = sigmoid(beta[:, j], fitted.beta()[:, j], axis, self.c_max)
+                if len(fitted.steps[j]):
+                    extra[j] = np.maximum(extra[j], across_steps(columns[j], fitted.steps[j], axis))
+                # A row on a boundary stays inside in any units and at any offset.
+                extra[j] += 1e-6 * axis.radius + 4 * np.spacing(np.abs(axis.centres).max())
+        return find_sets(columns, extra, self.grid, self.kernel.support)
+
+    def base_sets(self, values: Floats) -> Sets:
+        columns = self._columns(values)
+        return find_sets(columns, np.zeros_like(columns), self.grid, 1.0)
+
+    def hearts(self, sets: Sets, has_steps: bool) -> Floats:
+        """For each row, the u up to which it is in a set's heart.
+
+        The hearts tile the lens, are too thick for a link to jump, and hold the margins of the sets
+        beside them. Sets are all heart where that cannot be had, and in plain Mapper.
+        """
+        axis, reach = self.grid[0], sets.reach[0]
+        if self.widening == "none" or has_steps or len(self.grid) > 1 or len(axis.centres) == 1:
+            return np.full(len(reach), np.inf)
+        step = axis.centres[1] - axis.centres[0]
+        half = np.maximum(2 * (reach - axis.radius), self.kernel.support * reach - step)
+        hearts: Floats = half.clip(min=step / 2) / reach + 1e-5
+        return hearts
+
+    def extents(self, sets: Sets, lens: Floats) -> Extents:
+        starts, rows, _ = sets.by_set()
+        occupied = np.flatnonzero(np.diff(starts))
+        base, reach = [], []
+        for j, interval in enumerate(np.unravel_index(occupied, sets.shape)):
+            axis = self.grid[j]
+            base.append(self.scale.back(np.column_stack([axis.lower, axis.upper]), j))
+            reach.append(np.full((len(axis.centres), 2), np.nan))
+            values = lens[:, j][rows]
+            for end, extreme in zip(reach[j].T, (np.fmin, np.fmax), strict=True):
+                extreme.at(end, interval, extreme.reduceat(values, starts[occupied]))
+        return Extents(tuple(base), tuple(reach))
+
+
+def make_cover(scale: Scale, settings: Mapping[str, Any]) -> Cover:
+    n_columns = scale.values.shape[1]
+    counts = cube_counts(settings["n_cubes"], n_columns)
+    overlaps = per_column("perc_overlap", settings["perc_overlap"], n_columns)
+    is_plain = settings["widening"] == "none"
+    limits = _read_limits(settings["limits"], scale)
+    is_free = np.isinf(limits)
+    bounds = np.where(is_free, scale.range if is_plain else scale.bulk, limits)
+    if (bounds[0] > bounds[1]).any():
+        raise ValueError(
+            f"limits must be (least, most) and overlap the lens; got {settings['limits']!r}."
+        )
+    grid = tuple(
+        make_axis(least, most, count if is_plain or most > least else 1, overlap)
+        for (least, most), count, overlap in zip(bounds.T, counts, overlaps, strict=True)
+    )
+    # The end intervals take the fitted outliers; new rows further out are outside the cover.
+    ends = np.where(is_free & (bounds != scale.range), bounds, [[-np.inf], [np.inf]])
+    kernel = read_kernel(settings["kernel"])
+    # A sample of the base intervals' rows shows a hopeless cover before the neighbour search.
+    sample = np.ascontiguousarray(scale.values[:: 1 + len(scale.values) // _SAMPLE].T)
+    per_row = find_ranges(sample, np.zeros_like(sample), grid)[1].prod(axis=0).mean()
+    require_room(per_row * len(scale.values), len(scale.values))
+    return Cover(grid, scale, kernel, settings["widening"], settings["c_max"], ends)
+
+
+def _read_limits(limits: Any, scale: Scale) -> Floats:
+    """(2, columns) on the lens's scale; infinite where the data decides."""
+    n_columns = scale.values.shape[1]
+    if limits is None:
+        return np.full((2, n_columns), np.inf)
+    pairs = per_column("limits", [limits] if np.ndim(limits) == 1 else limits, n_columns)
+    try:
+        ends = np.array([[as_numbers([end])[0][0] for end in pair] for pair in pairs]).T
+    except TypeError:
+        raise ValueError(f"limits must hold numbers, dates or None; got {limits!r}.") from None
+    return np.where(np.isfinite(ends), scale.forward(ends), np.inf)

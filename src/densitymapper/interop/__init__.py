@@ -1,0 +1,1 @@
+"""To and from KeplerMapper, NetworkX and ipycytoscape."""

@@ -1,1 +1,0 @@
-"""The stages from neighbours to edges, each a pure function on arrays."""

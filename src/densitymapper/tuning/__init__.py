@@ -1,0 +1,1 @@
+"""Many graphs of one data set: sweeps, the automatic resolution and support."""

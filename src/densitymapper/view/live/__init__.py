@@ -1,1 +1,0 @@
-"""What keeps the widget live: controls → fit → what is shown, each off the kernel's thread."""
