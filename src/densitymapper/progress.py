@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from functools import cache
+from threading import Lock
 from time import monotonic
 from typing import TypeVar
 
+import scipy.linalg  # noqa: F401 (loads the BLAS that Numba calls, so that it can be limited)
 from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -20,6 +23,8 @@ _ROWS_PER_CHUNK = 2048
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _cores = cache(cpu_count)
+_libraries = cache(ThreadpoolController)
+_blas_lock, _blas_limit, _blas_users = Lock(), ExitStack(), 0
 
 
 @contextmanager
@@ -47,6 +52,27 @@ def track(stage: str, results: Iterable[Result], total: int) -> Iterator[Result]
             yield from tqdm(remaining, stage, total, leave=False, initial=done)
 
 
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS from starting threads of its own, which would compete with ours.
+
+    The limit holds for the whole process, so it is lifted only when its last user leaves.
+    """
+    global _blas_users
+    with _blas_lock:
+        if not _blas_users:
+            _blas_limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+        _blas_users += 1
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_users -= 1
+            if not _blas_users:
+                _blas_limit.close()
+
+
+@one_blas_thread()
 def on_threads(stage: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
     """`work` on each task. It gains from threads only where it releases the GIL."""
     if len(tasks) <= 1:

@@ -14,7 +14,7 @@ def test_distances_are_scikit_learns(kind, columns, rounded):
     rng = np.random.default_rng(columns)
     points, queries = rng.normal(size=(2, 1500, columns)) * 0.8 ** np.arange(columns)
     points = np.round(points * 4) if rounded else points
-    index = kind(points)
+    index = TreeIndex(points) if kind is TreeIndex else ListIndex(points, TreeIndex(points).order)
     positions, distances = index.nearest(queries, 16)
     expected = NearestNeighbors(n_neighbors=16).fit(points).kneighbors(queries)[0]
     np.testing.assert_allclose(distances, expected, rtol=1e-4)
@@ -24,7 +24,7 @@ def test_distances_are_scikit_learns(kind, columns, rounded):
 
 def test_the_approximate_search_recalls_nearly_all():
     points = make_blobs(30_000, 40, centers=30, random_state=0)[0]
-    index = ListIndex(points)
+    index = ListIndex(points, TreeIndex(points).order)
     found = index.order[index.nearest(points[:300], 16)[0]]
     expected = NearestNeighbors(n_neighbors=16).fit(points).kneighbors(points[:300])[1]
     assert np.mean([np.isin(a, b).mean() for a, b in zip(found, expected, strict=True)]) > 0.99

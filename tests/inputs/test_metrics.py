@@ -104,7 +104,7 @@ def test_degrees_under_haversine_get_a_warning():
         (np.exp(-pairwise_distances(X)), "precomputed", "similarities"),
         (np.triu(pairwise_distances(X)), "precomputed", "one triangle"),
         (csr_array(pairwise_distances(X)), "precomputed", "dense matrix"),
-        (csr_array(X), "jaccard", "needs dense rows"),
+        (csr_array(X), "chebyshev", "needs dense rows"),
         (X, "haversine", "5 columns"),
         (X, lambda a, b: np.nan, "undefined for some rows"),
         (X, "cosin", "metric must be"),

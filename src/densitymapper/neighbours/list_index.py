@@ -1,78 +1,209 @@
 """Euclidean neighbours by matrix products, for data with too many dimensions for a tree.
 
-Points are grouped into lists by k-means, and a query is compared with its nearest lists. That is
-every list up to `CANDIDATES` points, where the search is exact, and approximate beyond.
+This is an inverted file: k-means groups the points into short lists, and a query is compared with
+the lists whose centres are nearest. Up to `EXACT_POINTS` that is all of them: it is exact.
 """
 
 import numpy as np
-from scipy.sparse import csr_array
+from numba import njit
 
 from ..arrays import Floats, Ints, offsets
-from ..progress import spans, track
-from .ranking import nobody, offer_block, rerank, unpack
+from ..progress import on_threads, spans
+from .ranking import NOBODY, bound, nobody, offer, rerank, unpack
 
-CANDIDATES = 12_000
-_LIST_SIZE = 400
-_SPARE_CANDIDATES = 4  # single precision may swap the last few places
+EXACT_POINTS = 10_000
+CANDIDATES = 1_200  # for each query, beyond that
+_LIST_SIZE = 128
+_NEARBY_LISTS = (
+    256  # a point considers only these lists around its own, which keeps the work linear
+)
+_ROUNDS = 3  # of k-means
+_BATCH = 2048  # queries whose candidates stay in the cache together
+_TILE = 128  # queries in one matrix product
+_SPARE = 2  # single precision may swap the last few places
 
 
 class ListIndex:
-    def __init__(self, points: Floats) -> None:
-        self._centres = _k_means(points, 1 + len(points) // _LIST_SIZE)
-        lists = _nearest_centres(points, self._centres, 1)[:, 0]
-        self._starts = offsets(np.bincount(lists, minlength=len(self._centres)))
-        self.order = np.argsort(lists, kind="stable")
-        self.points = points[self.order]
+    def __init__(self, points: Floats, order: Ints) -> None:
+        """The lists start from `order`, in which near points should lie together."""
+        n_lists = 1 + len(points) // _LIST_SIZE
+        starts: Ints = np.arange(n_lists + 1) * len(points) // n_lists
+        for _ in range(_ROUNDS if len(points) > EXACT_POINTS else 0):
+            self._arrange(points, order, starts, _NEARBY_LISTS // 4)
+            lists = self._nearest_lists(points, order, self._home, 1)[:, 0]
+            sizes = np.bincount(lists)
+            order, starts = order[np.argsort(lists, kind="stable")], offsets(sizes[sizes > 0])
+        self._arrange(points, order, starts, _NEARBY_LISTS)
+        self.order, self.points = order, points.take(order, axis=0)
+        self._members = np.empty((len(points), points.shape[1] + 1), np.float32)
+        _as_targets(self.points, np.arange(len(points)), self._centres, self._home, self._members)
+
+    def _arrange(self, points: Floats, order: Ints, starts: Ints, n_nearby: int) -> None:
+        self._starts = starts
+        self._home = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        self._centres = np.zeros((len(starts) - 1, points.shape[1]))
+        _means(points, order, starts, self._centres)
+        self._nearby = _nearest_centres(self._centres, self._centres, n_nearby)
+
+    def _nearest_lists(self, queries: Floats, rows: Ints, home: Ints, count: int) -> Ints:
+        """For these rows, sorted by their home list: the nearest of the lists around that."""
+        found = nobody(len(rows), count)
+
+        def search(span: tuple[int, int]) -> None:
+            part = slice(*span)
+            _rank_lists(queries, rows[part], home[part], self._centres, self._nearby, found[part])
+
+        on_threads("Grouping rows", search, spans(len(rows)))
+        return found.astype(np.int32)
 
     def nearest(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
-        n_lists = len(self._centres)
-        n_probes = min(n_lists, max(1 + CANDIDATES // _LIST_SIZE, count))
-        probes = _nearest_centres(queries, self._centres, n_probes)
-        asks = csr_array(
-            (np.ones(probes.size, bool), probes.ravel(), np.arange(len(queries) + 1) * n_probes),
-            (len(queries), n_lists),
-        ).tocsc()
-        rough = nobody(len(queries), count + _SPARE_CANDIDATES)
-        for number in track("Finding neighbours", range(n_lists), n_lists):
-            asking = asks.indices[asks.indptr[number] : asks.indptr[number + 1]].astype(np.int64)
-            start, stop = self._starts[number : number + 2]
-            # Measuring from the list's centre keeps single precision enough.
-            members = _extended(self.points[start:stop], self._centres[number])
-            members[:, :-2] *= -2
-            members[:, -2:] = members[:, :-3:-1].copy()
-            for first, last in spans(len(asking)):
-                chunk = asking[first:last]
-                squares = _extended(queries[chunk], self._centres[number]) @ members.T
-                offer_block(rough, chunk, squares, start)
-        best = nobody(len(queries), count)
-        rerank(rough, queries, self.points, best)
-        return unpack(best)
+        if queries is self.points:
+            rows, home = np.arange(len(queries)), self._home
+        else:
+            home = _nearest_centres(queries, self._centres, 1)[:, 0].astype(np.int64)
+            rows = np.argsort(home, kind="stable")
+            home = home[rows]
+        n_probes = self._nearby.shape[1]
+        if len(self.points) > EXACT_POINTS:
+            n_probes = min(n_probes, (CANDIDATES + 8 * count) // _LIST_SIZE)
+        probes = self._nearest_lists(queries, rows, home, n_probes)
+        positions = np.empty((len(queries), count), np.int32)
+        distances = np.empty((len(queries), count), np.float32)
 
+        def search(start: int) -> None:
+            batch = rows[start : start + _BATCH]
+            asking, rough = queries.take(batch, axis=0), nobody(len(batch), count + _SPARE)
+            # The nearest lists go first, so that most later candidates fail one comparison.
+            for lists in np.split(probes[start : start + _BATCH], [2], axis=1):
+                self._scan(asking, lists, rough)
+            # Where the nearest lists are too short to fill a query's places, it reads them all.
+            for i in np.flatnonzero(rough[:, count - 1] == NOBODY):
+                rough[i] = NOBODY
+                self._scan(asking[[i]], np.arange(len(self._centres))[None], rough[i : i + 1])
+            best = nobody(len(batch), count)
+            rerank(rough, asking, self.points, best)
+            positions[batch], distances[batch] = unpack(best)
 
-def _extended(points: Floats, origin: Floats) -> Floats:
-    """Rows of (x, |x|², 1), so that one product gives whole squared distances."""
-    extended = np.ones((len(points), points.shape[1] + 2), np.float32)
-    body = np.subtract(points, origin, out=extended[:, :-2], casting="same_kind")
-    extended[:, -2] = np.einsum("ij,ij->i", body, body)
-    return extended
+        on_threads("Finding neighbours", search, range(0, len(queries), _BATCH))
+        return positions, distances
+
+    def _scan(self, queries: Floats, lists: Ints, best: Ints) -> None:
+        asked = lists.astype(np.min_scalar_type(len(self._centres))).ravel()
+        askers = np.argsort(asked, kind="stable") // max(lists.shape[1], 1)
+        first = offsets(np.bincount(asked, minlength=len(self._centres)))
+        _scan(queries, askers, first, self._members, self._starts, self._centres, best)
 
 
 def _nearest_centres(points: Floats, centres: Floats, count: int) -> Ints:
-    halves = np.square(centres).sum(axis=1) / 2
-    found = []
-    for start, stop in spans(len(points)):
-        costs = halves - points[start:stop] @ centres.T
-        found.append(np.argpartition(costs, count - 1, axis=1)[:, :count].copy())
-    return np.concatenate(found)
+    """In no particular order."""
+    halves, count = np.vecdot(centres, centres) / 2, min(count, len(centres))
+
+    def search(span: tuple[int, int]) -> Ints:
+        costs = halves - points[slice(*span)] @ centres.T
+        return np.sort(np.argpartition(costs, count - 1, axis=1)[:, :count], axis=1)
+
+    blocks = spans(len(points), len(points) * len(centres) // 256)
+    return np.concatenate(on_threads("Grouping rows", search, blocks))
 
 
-def _k_means(points: Floats, count: int) -> Floats:
-    """A few rounds on a seeded sample: the lists need only be compact."""
-    chosen = np.random.default_rng(0).permutation(len(points))[: 50 * count]
-    sample = points[chosen]
-    centres = sample[:count]
-    for _ in range(5):
-        lists = np.unique(_nearest_centres(sample, centres, 1)[:, 0], return_inverse=True)[1]
-        members = csr_array((np.ones(len(sample)), (lists, np.arange(len(sample)))))
-        centres = (members @ sample) / np.bincount(lists)[:, None]
-    return centres
+@njit(cache=True, nogil=True, error_model="numpy")
+def _means(points: Floats, order: Ints, starts: Ints, means: Floats) -> None:
+    for number in range(len(means)):
+        for at in range(starts[number], starts[number + 1]):
+            for column in range(points.shape[1]):
+                means[number, column] += points[order[at], column]
+        for column in range(points.shape[1]):
+            means[number, column] /= starts[number + 1] - starts[number]
+
+
+# |q - t|² is |q|² + (q, 1)·(-2t, |t|²), so one product of the two forms below gives many distances.
+# Both are measured from a centre near them, which makes single precision enough.
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _as_targets(points: Floats, rows: Ints, centres: Floats, home: Ints, out: Floats) -> None:
+    width = points.shape[1]
+    for i in range(len(rows)):
+        point, centre, square = points[rows[i]], centres[home[i]], 0.0
+        for column in range(width):
+            gap = point[column] - centre[column]
+            out[i, column] = -2 * gap
+            square += gap * gap
+        out[i, width] = square
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _as_queries(points: Floats, rows: Ints, centre: Floats, out: Floats, squares: Floats) -> None:
+    width = points.shape[1]
+    for i in range(len(rows)):
+        point, square = points[rows[i]], 0.0
+        for column in range(width):
+            gap = point[column] - centre[column]
+            out[i, column] = gap
+            square += gap * gap
+        out[i, width], squares[i] = 1, square
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _offer_products(
+    queries: Floats, rows: Ints, centre: Floats, targets: Floats, names: Ints, best: Ints, at: Ints
+) -> None:
+    """Offer the targets, under their `names`, to these rows, whose candidates are `best[at]`."""
+    tile, squares = np.empty((_TILE, targets.shape[1]), np.float32), np.empty(_TILE)
+    hits = np.empty(len(targets), np.uint32)
+    for start in range(0, len(rows), _TILE):
+        part = rows[start : start + _TILE]
+        _as_queries(queries, part, centre, tile, squares)
+        products = np.dot(tile[: len(part)], targets.T)
+        for i in range(len(part)):
+            mine, row = best[at[start + i]], products[i]
+            limit = np.float32(min(bound(mine) - squares[i], 1e38))
+            # Counting is vectorised, and most rows end with it.
+            n_hits = np.int32(0)
+            for j in range(len(row)):
+                n_hits = np.int32(n_hits + (row[j] <= limit))
+            if not n_hits:
+                continue
+            found = np.uint32(0)
+            for j in range(len(row)):
+                hits[found] = j
+                found = np.uint32(found + (row[j] <= limit))
+            nearest = bound(mine)
+            for hit in range(found):
+                square = max(row[hits[hit]] + squares[i], 0.0)
+                if square <= nearest:
+                    nearest = offer(mine, square, names[hits[hit]])
+
+
+@njit(cache=True, nogil=True)
+def _rank_lists(
+    queries: Floats, rows: Ints, home: Ints, centres: Floats, nearby: Ints, best: Ints
+) -> None:
+    targets = np.empty((nearby.shape[1], centres.shape[1] + 1), np.float32)
+    start = 0
+    while start < len(rows):
+        own, stop = home[start], start
+        while stop < len(rows) and home[stop] == own:
+            stop += 1
+        _as_targets(centres, nearby[own], centres, np.full(len(targets), own), targets)
+        at = np.arange(start, stop)
+        _offer_products(queries, rows[start:stop], centres[own], targets, nearby[own], best, at)
+        start = stop
+
+
+@njit(cache=True, nogil=True)
+def _scan(
+    queries: Floats,
+    askers: Ints,
+    first_asker: Ints,
+    members: Floats,
+    starts: Ints,
+    centres: Floats,
+    best: Ints,
+) -> None:
+    for number in range(len(centres)):
+        rows = askers[first_asker[number] : first_asker[number + 1]]
+        if len(rows):
+            start, stop = starts[number], starts[number + 1]
+            names = np.arange(start, stop)
+            _offer_products(queries, rows, centres[number], members[start:stop], names, best, rows)

@@ -9,13 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, issparse
 
 from ..arrays import Bools, Floats, Ints
-from ..progress import spans
+from .pairs import SUMMED_METRICS, squares_of_pairs
 
 Metric = str | Callable[..., float]
 Embedding = Callable[[Any], Any]
 
 _EUCLIDEAN = {"euclidean", "l2", "minkowski", "sqeuclidean", "nan_euclidean"}
-_FOR_SPARSE = {*_EUCLIDEAN, "cosine", "manhattan", "cityblock", "l1"}
+_FOR_SPARSE = {*_EUCLIDEAN, *SUMMED_METRICS, "cosine", "precomputed"}
 _BOOLEAN = {
     "dice",
     "jaccard",
@@ -25,18 +25,18 @@ _BOOLEAN = {
     "sokalsneath",
     "yule",
 }
-_SPREAD_SAMPLE = 500
 
 
 def embedding(values: Any, metric: Metric) -> tuple[Embedding, Metric]:
     """A map of rows, and the metric that orders their images as `metric` orders the rows."""
     if issparse(values) and isinstance(metric, str) and metric not in _FOR_SPARSE:
         raise ValueError(
-            f"metric={metric!r} needs dense rows, but X is sparse. Choose 'cosine', 'euclidean' "
-            "or 'manhattan', or pass X.toarray()."
+            f"metric={metric!r} needs dense rows, but X is sparse. Choose 'cosine', 'euclidean', "
+            "'manhattan', 'jaccard', 'hamming' or 'braycurtis', or pass X.toarray()."
         )
     if metric == "haversine":
         _check_angles(values)
+        return _on_the_sphere, "euclidean"
     if metric == "cosine":
         return _unit_rows, "euclidean"
     if metric == "correlation":
@@ -48,7 +48,7 @@ def embedding(values: Any, metric: Metric) -> tuple[Embedding, Metric]:
     if metric in _BOOLEAN:
         return _indicators, metric
     if issparse(values) and metric in _EUCLIDEAN:
-        return partial(_minus_row, _filled_column_means(values)), "euclidean"
+        return partial(_minus_row, _filled_column_medians(values)), "euclidean"
     return _unchanged, "euclidean" if metric in _EUCLIDEAN else metric
 
 
@@ -60,24 +60,39 @@ def _check_angles(values: Floats) -> None:
         warnings.warn(f"{need}, but it looks like degrees. Use numpy.radians.", stacklevel=2)
 
 
+def dense(values: Any) -> Any:
+    return values.toarray() if issparse(values) else values
+
+
+def _on_the_sphere(angles: Floats) -> Floats:
+    """The chord between two points grows with the arc."""
+    latitude, longitude = angles.T.astype(np.float64)
+    ring = np.cos(latitude)
+    return np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
+
+
 def _unchanged(values: Any) -> Any:
     return values
 
 
-def _filled_column_means(values: csr_array) -> csr_array:
+def _filled_column_medians(values: csr_array) -> Floats:
     """Sparse distances come from dot products, which an offset such as a timestamp's would drown.
 
     Only a column that is mostly filled can have one, and centring those keeps the matrix sparse.
     """
     is_filled = np.bincount(values.indices, minlength=values.shape[1]) > values.shape[0] / 2
-    return csr_array(np.where(is_filled, values.mean(axis=0), 0)[None])
+    medians: Floats = np.zeros(values.shape[1], values.dtype)
+    medians[is_filled] = np.median(values[:, is_filled].toarray(), axis=0)
+    return medians
 
 
-def _minus_row(row: csr_array, values: csr_array) -> csr_array:
-    return values - csr_array(np.ones((values.shape[0], 1))) @ row
+def _minus_row(row: Floats, values: Any) -> Any:
+    if not issparse(values):
+        return values - row
+    return values - csr_array(np.ones((values.shape[0], 1))) @ csr_array(row[None])
 
 
-def _indicators(values: Floats) -> Any:
+def _indicators(values: Any) -> Any:
     return (values != 0).astype(np.float32)
 
 
@@ -99,9 +114,10 @@ def _affine(origin: Floats, matrix: Floats, values: Floats) -> Any:
     return np.einsum("ij,jk->ik", values - origin, matrix)
 
 
-def _squared_norms(values: Any) -> Any:
+def squared_norms(values: Any) -> Any:
     if issparse(values):
-        return values.multiply(values).sum(axis=1, dtype=np.float64)
+        squares = np.square(values.data, dtype=np.float64)
+        return csr_array((squares, values.indices, values.indptr), values.shape).sum(axis=1)
     return np.einsum("ij,ij->i", values, values, dtype=np.float64)
 
 
@@ -110,13 +126,16 @@ def _unit_rows(values: Any) -> Any:
 
     Left at the origin, it would be nearer to every row than most of that row's real neighbours.
     """
-    norms = np.sqrt(_squared_norms(values))[:, None]
+    norms = np.sqrt(squared_norms(values))[:, None]
     scales = (1 / np.where(norms, norms, 1)).astype(values.dtype)
     is_zero = (norms == 0).astype(values.dtype)
     if issparse(values):
-        return hstack([values.multiply(scales).tocsr(), csr_array(is_zero)], format="csr")
-    units = np.hstack([values, is_zero])
-    units *= scales
+        data = values.data * np.repeat(scales, np.diff(values.indptr))
+        scaled = csr_array((data, values.indices, values.indptr), values.shape)
+        return hstack([scaled, csr_array(is_zero)], format="csr")
+    units = np.empty((len(values), values.shape[1] + 1), values.dtype)
+    np.multiply(values, scales, out=units[:, :-1])
+    units[:, -1:] = is_zero
     return units
 
 
@@ -131,16 +150,11 @@ def squared_distances(values: Any, rows: Ints, metric: Metric) -> Callable[[Any]
     if metric == "precomputed":
         return lambda queries: np.square(queries.take(rows, axis=1), dtype=np.float64)
     targets = values[rows]
-    if metric == "euclidean":  # sparse; dense rows have coordinates and never come here
-        norms, columns = _squared_norms(targets), (-2.0 * targets.astype(np.float64)).T.tocsr()
-
-        def euclidean(queries: Any) -> Floats:
-            squares: Floats = (queries @ columns).toarray()
-            squares += norms
-            squares += _squared_norms(queries)[:, None]
-            return squares
-
-        return euclidean
+    if metric in SUMMED_METRICS:
+        everyone = np.arange(len(rows), dtype=np.int32)
+        return lambda queries: squares_of_pairs(
+            queries, targets, np.tile(everyone, (queries.shape[0], 1)), str(metric)
+        )
 
     from sklearn.metrics import pairwise_distances
 
@@ -167,16 +181,14 @@ def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Float
         return np.asarray(np.einsum("ij,ij,j->i", values, values, by_row)[rows])
     values = values[rows] if issparse(values) else values.take(rows, axis=0)
     if metric != "euclidean":
-        sample = np.flatnonzero(among)[:: 1 + among.sum() // _SPREAD_SAMPLE]
-        measure = squared_distances(values, sample, metric)
-        squares = np.concatenate([measure(values[a:b]).mean(axis=1) for a, b in spans(len(rows))])
+        squares = squared_distances(values, np.flatnonzero(among), metric)(values).mean(axis=1)
     else:
         if issparse(values):
             mean = weights @ values
-            squares = np.maximum(_squared_norms(values) - 2 * (values @ mean) + mean @ mean, 0)
+            squares = np.maximum(squared_norms(values) - 2 * (values @ mean) + mean @ mean, 0)
         else:
             values -= values[among.argmax()].copy()
             values -= np.einsum("i,ij->j", weights.astype(values.dtype), values)
-            squares = _squared_norms(values)
+            squares = squared_norms(values)
         squares += np.einsum("i,i", weights, squares)
     return squares

@@ -1,4 +1,4 @@
-"""Each distinct row's nearest neighbours, in the features joined with the scaled lens."""
+"""Each distinct row's nearest neighbours, in the features alone or joined with the scaled lens."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,9 +8,12 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..data.scale import Scale
-from .distinct import distinct_rows
-from .metrics import Embedding, Metric, embedding
-from .space import Index, Space, build_index
+from ..progress import one_blas_thread
+from .distinct import distinct_by
+from .geometry import Geometry
+from .index import Index, build_index
+from .metrics import Metric
+from .space import Space
 
 # The lens's spread, as a share of the features'. Without it, a lens that the features do not
 # determine (time, beside text embeddings) would have neighbours across its whole range.
@@ -24,12 +27,12 @@ class Neighbours:
 
     positions: Ints  # points × (k + 1): the point itself, then its neighbours, nearest first
     distances: Floats
-    lens: Floats  # of each point
+    lens: Floats  # of each point; it has no columns in a search of the features alone
     is_far: Bools  # whether its lens lay beyond the bulk, and was moved to the edge
     point_of_row: Ints
     space: Space
     _index: Index
-    _embed: Embedding
+    _geometry: Geometry
     _lens_origin: Floats
     _lens_weights: Floats
 
@@ -51,44 +54,63 @@ class Neighbours:
 
     def wider(self, points: Ints, k: int) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, with more neighbours for some points."""
-        return self._index.nearest(self.space.take(points), min(k + 1, len(self.positions)))
+        found = self._index.nearest(self.space.take(points), min(k + 1, len(self.positions)))
+        return _self_first(points, *found)
 
-    def of_new_rows(self, values: Any, lens: Floats) -> tuple[Ints, Floats]:
+    def of_new_rows(self, values: Any, lens: Floats | None = None) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, for rows that were not fitted."""
-        queries = replace(
-            self.space,
-            features=self._embed(values),
-            rows=np.arange(len(lens)),
-            lens=(lens - self._lens_origin) * self._lens_weights,
-        )
+        lens = np.empty((values.shape[0], 0)) if lens is None else lens
+        scaled = (lens - self._lens_origin) * self._lens_weights
+        queries = self._geometry.new_rows(self.space, values, scaled)
         return self._index.nearest(queries, self.positions.shape[1])
 
 
-def find_neighbours(values: Any, scale: Scale, n_neighbors: int, metric: Metric) -> Neighbours:
-    embed, metric = embedding(values, metric)
-    features = embed(values)
-    rows, point_of_row = distinct_rows(features, scale.values, metric == "precomputed")
-    given = scale.values.take(rows, axis=0)
-    lens = scale.tamed(given)
+@one_blas_thread()
+def find_neighbours(
+    geometry: Any, scale: Scale | None, n_neighbors: int, metric: Metric | None = None
+) -> Neighbours:
+    """Without a `scale`, the search is in the features alone."""
+    if metric is not None:
+        geometry = Geometry(geometry, metric)
+    given: Floats
+    lens: Floats
+    if scale is None:
+        rows, point_of_row = geometry.distinct
+        given = lens = np.empty((len(rows), 0))
+    else:
+        rows, point_of_row = distinct_by(
+            scale.values[:, 0],
+            lambda tied: [*scale.values[tied, 1:].T, geometry.distinct.point_of_row[tied]],
+        )
+        given = scale.values.take(rows, axis=0)
+        lens = scale.tamed(given)
     origin = lens[len(lens) // 2]
     deviations = np.array([np.std(column) for column in (lens - origin).T])
-    weights = LENS_WEIGHT / np.sqrt(len(origin)) / np.where(deviations, deviations, 1)
-    space = Space(features, metric, rows, (lens - origin) * weights).standardised()
+    weights = LENS_WEIGHT / np.sqrt(len(origin) or 1) / np.where(deviations, deviations, 1)
+    space = geometry.space(rows, (lens - origin) * weights)
 
     k = min(n_neighbors, max(len(rows) // _ROWS_PER_NEIGHBOUR, 2), len(rows) - 1)
     index = build_index(space, k + 1)
-    positions, distances = index.nearest(None, k + 1)
-    renumbered = np.empty(len(rows), np.int32)
-    renumbered[index.order] = np.arange(len(rows), dtype=np.int32)
+    points = np.arange(len(rows), dtype=np.int32)
+    renumbered = np.empty_like(points)
+    renumbered[index.order] = points
     return Neighbours(
-        positions,
-        distances,
+        *_self_first(points, *index.nearest(None, k + 1)),
         lens.take(index.order, axis=0),
         (lens != given).any(axis=1)[index.order],
         renumbered[point_of_row],
         space.take(index.order),
         index,
-        embed,
+        geometry,
         origin,
         weights,
     )
+
+
+def _self_first(points: Ints, positions: Ints, distances: Floats) -> tuple[Ints, Floats]:
+    """Distinct rows can be at distance 0, as when a reduction drops all that they differ in."""
+    wrong = np.flatnonzero(positions[:, 0] != points)
+    is_self = positions[wrong] == points[wrong, None]
+    positions[wrong, is_self.argmax(axis=1)] = positions[wrong, 0]
+    positions[wrong, 0], distances[:, 0] = points[wrong], 0
+    return positions, distances

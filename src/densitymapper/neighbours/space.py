@@ -1,23 +1,18 @@
 """The space in which neighbours are sought: the features, under a metric, joined with the lens."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
+from numba import njit
 from scipy.sparse import issparse
 
 from ..arrays import Bools, Floats, Ints
-from ..progress import on_threads
-from .list_index import CANDIDATES, ListIndex
-from .metrics import Metric, mean_squares, squared_distances
-from .ranking import nobody, offer_block, unpack
-from .tree import SKETCH_COLUMNS
-from .tree_index import TreeIndex
+from .metrics import Metric, mean_squares
 
-_BLOCK_ENTRIES = 1_000_000
-# A pair of points costs a tree about this many times what it costs in a matrix product.
-_TREE_PENALTY = 6
 _FAR = 10  # times the mean squared distance that nine rows in ten stay under
+_SPREAD_SAMPLE = 500
+_FURTHEST = 1e15  # spreads; its square, summed over columns, fits single precision
 
 
 @dataclass(frozen=True)
@@ -27,9 +22,10 @@ class Space:
     features: Any
     metric: Metric
     rows: Ints
-    lens: Floats  # one row for each of `rows`, already scaled
+    lens: Floats  # one row for each of `rows`, already scaled; it may have no columns
     origin: Floats | float = 0.0
     spread: float = 1.0
+    guide: "Space | None" = None  # Euclidean coordinates that roughly keep the metric's order
 
     @property
     def has_coordinates(self) -> bool:
@@ -38,78 +34,44 @@ class Space:
     def take(self, points: Ints) -> "Space":
         return replace(self, rows=self.rows[points], lens=self.lens.take(points, axis=0))
 
+    def guiding(self) -> "Space":
+        """The same rows and lens, in the guide's coordinates."""
+        assert self.guide is not None
+        return replace(self.guide, rows=self.rows, lens=self.lens)
+
     def standardised(self) -> "Space":
         """With the spread measured as the root total variance, far outliers aside."""
-        near: Bools = np.ones(len(self.rows), bool)
-        squares = mean_squares(self.features, self.rows, near, self.metric)
+        rows = self.rows
+        if self.metric not in ("euclidean", "precomputed"):
+            rows = rows[:: 1 + len(rows) // _SPREAD_SAMPLE]
+        near: Bools = np.ones(len(rows), bool)
+        squares = mean_squares(self.features, rows, near, self.metric)
         near = squares <= _FAR * np.quantile(squares, 0.9, method="lower")
         if not near.all():
-            squares = mean_squares(self.features, self.rows, near, self.metric)
-        central = self.rows[squares.argmin()]
+            squares = mean_squares(self.features, rows, near, self.metric)
+        central = rows[squares.argmin()]
         origin = self.features[central].astype(np.float64) if self.has_coordinates else 0.0
         return replace(self, origin=origin, spread=float(np.sqrt(squares[near].mean() / 2)) or 1.0)
 
     def coordinates(self) -> Floats:
         width = self.features.shape[1]
         joined = np.empty((len(self.rows), width + self.lens.shape[1]))
-        np.subtract(self.features.take(self.rows, axis=0), self.origin, out=joined[:, :width])
-        joined[:, :width] /= self.spread
+        _place(self.features, self.rows, self.origin + np.zeros(width), self.spread, joined)
         joined[:, width:] = self.lens
         return joined
 
 
-class Index(Protocol):
-    """Finds the `count` nearest points, nearest first, as positions in `order` and distances."""
-
-    order: Ints
-
-    def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
-        """Without queries, answers for its own points, in `order`."""
-
-
-def build_index(space: Space, count: int) -> Index:
-    return _CoordinateIndex(space, count) if space.has_coordinates else _ScanIndex(space)
+@njit(cache=True, nogil=True, error_model="numpy")
+def _place(features: Floats, rows: Ints, origin: Floats, spread: float, out: Floats) -> None:
+    for i in range(len(rows)):
+        row = features[rows[i]]
+        for column in range(len(origin)):
+            out[i, column] = min(
+                max((row[column] - origin[column]) / spread, -_FURTHEST), _FURTHEST
+            )
 
 
-class _CoordinateIndex:
-    def __init__(self, space: Space, count: int) -> None:
-        points = space.coordinates()
-        self._index = _tree_that_prunes(points, count) or ListIndex(points)
-        self.order: Ints = self._index.order
+def build_index(space: Space, count: int) -> Any:
+    from .index import build_index
 
-    def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
-        points = self._index.points if queries is None else queries.coordinates()
-        return self._index.nearest(points, count)
-
-
-def _tree_that_prunes(points: Floats, count: int) -> TreeIndex | None:
-    tree = TreeIndex(points)
-    is_narrow = points.shape[1] <= SKETCH_COLUMNS
-    prunes = is_narrow or _TREE_PENALTY * tree.cost(count) < min(len(points), CANDIDATES) + 500
-    return tree if prunes else None
-
-
-class _ScanIndex:
-    """Compares every pair, a block at a time: for sparse rows and other metrics."""
-
-    def __init__(self, space: Space) -> None:
-        self._space = space
-        self.order: Ints = np.arange(len(space.rows))
-
-    def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
-        space = self._space
-        queries = queries or space
-        measure = squared_distances(space.features, space.rows, space.metric)
-        best = nobody(len(queries.rows), count)
-        step = 1 + _BLOCK_ENTRIES // len(space.rows)
-
-        def scan(start: int) -> None:
-            chunk = np.arange(start, min(start + step, len(best)))
-            squares = measure(queries.features[queries.rows[chunk]])
-            squares /= space.spread**2
-            for theirs, ours in zip(queries.lens[chunk].T, space.lens.T, strict=True):
-                squares += np.square(theirs[:, None] - ours)
-            offer_block(best, chunk, squares, 0)
-
-        on_threads("Finding neighbours", scan, range(0, len(best), step))
-        return unpack(best)
+    return build_index(space, count)

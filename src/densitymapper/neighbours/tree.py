@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Floats, Ints
+from .reduction import about_the_middle
 
 SKETCH_COLUMNS = 8
 MAX_DEPTH = 128
@@ -27,7 +28,7 @@ class Tree(NamedTuple):
 
 def sketch_axes(points: Floats) -> tuple[Floats, float]:
     """Orthonormal axes for the sketch of wide points, and their share of the variance."""
-    sample = points[:: 1 + len(points) // _SAMPLE_ROWS]
+    sample = about_the_middle(points[:: 1 + len(points) // _SAMPLE_ROWS].astype(np.float64))[1]
     sample = sample - sample.mean(axis=0)
     axes = np.random.default_rng(0).normal(size=(points.shape[1], SKETCH_COLUMNS))
     for _ in range(4):
