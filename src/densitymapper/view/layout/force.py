@@ -7,24 +7,35 @@ from scipy.sparse import csr_array
 
 from ...arrays import Floats, offsets
 from ...graph import MapperGraph
-from .guide import ASPECT, depths, ranked_components
+from .guide import ASPECT, depths, ranked_components, simple_edges, strengths
 from .overlap import spread
 from .stress import minimise_stress
 
-_ROOM = 0.6
+_ROOM = 1.0
 _MARGIN = 1.5
+# An edge is heavy if, at one of its ends, it has this share of the heaviest edge's rows.
+_HEAVY = 0.7
+_LONGEST_EDGE = 3
+_MOST_STRETCH = 1.5
+_EVENING = 0.7
+_AREA = 2.0  # the least for each node
 
 
-def force_layout(graph: MapperGraph) -> Floats:
-    """Nodes × 2, with edges about 1 long and the lens rising to the right where it can."""
+def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
+    """Nodes × 2, to fill a picture whose width over its height is `aspect`.
+
+    Heavy edges are about 1 long and light ones longer, so that strands hold together and part from
+    one another. The lens rises to the right where it can.
+    """
     if not graph.n_nodes:
         return np.empty((0, 2))
     depth = depths(graph)
     labels = ranked_components(graph, depth)
     order = np.argsort(labels, kind="stable")
     place = np.argsort(order)
-    ends = place[graph.edges]
-    links = csr_array((np.ones(len(ends)), ends.T), (graph.n_nodes, graph.n_nodes))
+    edges, shared = simple_edges(graph)
+    lengths = np.clip(_HEAVY / strengths(edges, shared).max(axis=1), 1, _LONGEST_EDGE)
+    links = csr_array((lengths, place[edges].T), (graph.n_nodes, graph.n_nodes))
     links = links + links.T
     bearing = _bearing(graph, depth)[order]
     bounds = offsets(np.bincount(labels))
@@ -35,8 +46,11 @@ def force_layout(graph: MapperGraph) -> Floats:
             continue
         wanted = bearing[first:stop] - bearing[first:stop].mean(axis=0)
         points = minimise_stress(links[first:stop, first:stop])
-        parts.append(_turned_to(points, wanted))
-    return spread(_packed(parts), _ROOM)[place]
+        parts.append(_opened(_turned_to(points, wanted)))
+    points = _packed(parts, aspect)
+    width, height = np.ptp(points, axis=0) + 1
+    stretch = np.clip(aspect * height / width, 1 / _MOST_STRETCH, _MOST_STRETCH)
+    return np.asarray(points * [max(stretch, 1), max(1 / stretch, 1)])[place]
 
 
 def _bearing(graph: MapperGraph, depth: Floats) -> Floats:
@@ -52,16 +66,42 @@ def _turned_to(points: Floats, targets: Floats) -> Floats:
     return np.asarray(points @ left @ right)
 
 
-def _packed(parts: list[Floats]) -> Floats:
-    """Set the parts one below another, in as many columns as fill a wide picture."""
+def _opened(points: Floats) -> Floats:
+    """With room for each node. Each axis moves towards its ranks, so crowds grow and tails shrink."""
+    spans = np.ptp(points, axis=0)
+    ordered, ranks = np.sort(points, axis=0), np.linspace(0, 1, len(points))
+    for axis, span in enumerate(spans):
+        # Few steps, so that nodes in a row stay in one.
+        knots = np.linspace(ordered[0, axis], ordered[-1, axis], 8)
+        evened = span * np.interp(knots, ordered[:, axis], ranks)
+        points[:, axis] += _EVENING * np.interp(points[:, axis], knots, evened - knots)
+    crowding = _AREA * len(points) / (spans + _MARGIN).prod()
+    return spread(points * max(1, np.sqrt(crowding)), _ROOM)
+
+
+def _packed(parts: list[Floats], aspect: float) -> Floats:
+    """Set the parts one below another, in as many columns as best fill the picture."""
     parts = [part - part.min(axis=0) for part in parts]
     boxes = np.array([part.max(axis=0) for part in parts]) + _MARGIN
-    widest, tallest = boxes.max(axis=0)
-    height = max(tallest, widest / ASPECT, np.sqrt(1.3 * boxes.prod(axis=1).sum() / ASPECT))
-    x = y = wall = 0.0
-    for part, (across, down) in zip(parts, boxes, strict=True):
-        if y + down > height:
-            x, y = wall, 0.0
-        part += (x, y)
-        y, wall = y + down, max(wall, x + across)
-    return np.vstack(parts)
+    snug = np.sqrt(boxes.prod(axis=1).sum() / aspect)
+    heights = np.maximum(boxes[:, 1].max(), snug * np.geomspace(1, 2, 8))
+    corners = min(
+        (_in_columns(boxes, height) for height in heights),
+        key=lambda corners: ((corners + boxes).max(axis=0) / [aspect, 1]).max(),
+    )
+    return np.vstack([part + corner for part, corner in zip(parts, corners, strict=True)])
+
+
+def _in_columns(boxes: Floats, height: float) -> Floats:
+    """Each box's corner. Small boxes stand side by side under a wide one."""
+    corners = []
+    left = wall = x = top = bottom = 0.0
+    for across, down in boxes.tolist():
+        if x + across > wall or top + down > height:
+            x, top = left, bottom
+        if top + down > height:
+            left, x, top, bottom = wall, wall, 0.0, 0.0
+        corners.append((x, top))
+        x, bottom = x + across, max(bottom, top + down)
+        wall = max(wall, x)
+    return np.array(corners)

@@ -7,13 +7,13 @@ of a loop is on top, which component comes first) is made from the rows.
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, issparse
 
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
 from ...topology.betti import components
 
-ASPECT = 2.5  # width over height of a notebook's picture
+ASPECT = 2.0  # width over height of a notebook's picture
 _ROWS_FOR_AXIS = 512
 _ROWS_OF_A_NODE = 8
 _POWER_ROUNDS = 12
@@ -55,6 +55,19 @@ def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:
     )
     size_class = np.floor(np.log(rows.max() / rows) / np.log(3.5))
     return np.asarray(np.argsort(np.lexsort((mean_depth, size_class)))[labels])
+
+
+def simple_edges(graph: MapperGraph) -> tuple[Ints, Floats]:
+    """The pairs of nodes that have an edge, and the rows that each pair shares."""
+    shared = csr_array((graph.edge_shared, graph.edges.T), (graph.n_nodes,) * 2).tocoo()
+    return np.column_stack(shared.coords).astype(np.int64), np.maximum(shared.data, 1.0)
+
+
+def strengths(edges: Ints, shared: Floats) -> Floats:
+    """Each edge's rows as a share of the heaviest edge's at each of its ends, as edges × 2."""
+    heaviest = np.zeros(edges.max(initial=0) + 1)
+    np.maximum.at(heaviest, edges, shared[:, None])
+    return np.asarray(shared[:, None] / heaviest[edges])
 
 
 def centred(values: Floats, labels: Ints) -> Floats:

@@ -5,36 +5,41 @@ from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.linalg import splu
 
 from ...arrays import Bools, Floats, Ints
-from .guide import centred
+from .guide import centred, strengths
 
 # The lanes that a loop as long as the whole lens opens to, and a fork of that length.
 _LOOP_HEIGHT = 9.0
 _FORK_HEIGHT = 7.0
+# Loops and forks open only into what is left of this many lanes, since more would shrink the nodes.
+_ROOMY_LANES = 14
 # Branches shorter or thinner than these give way to the others.
 _TWIG_LENGTH = 6
-_THIN = 0.2
+_THIN = 0.5
 _WIDEST_SPRING = 40
 _STIFFNESS = 30.0
 _ROUNDS = 8
 
 
-def lane_heights(x: Floats, sizes: Floats, layers: Ints, edges: Ints) -> Floats:
+def lane_heights(x: Floats, layers: Ints, edges: Ints, shared: Floats, crowd: int) -> Floats:
     """Heights for nodes numbered in their order, with `x` running from 0 to 1.
 
-    `sizes` are shares of the largest node of each component.
-    Edges are springs that pull level, and neighbours in a layer push apart when too close.
+    Edges are springs that pull level, the harder the more rows are `shared`, and neighbours in a
+    layer push apart when too close. `crowd` is the most nodes in any cover set.
     """
     count = len(x)
     upper = np.flatnonzero(layers[1:] == layers[:-1])
     if not len(upper):
         return np.zeros(count)
-    gaps = _gaps(x, layers, edges, upper)
+    gaps = _gaps(x, layers, edges, upper, np.clip(_ROOMY_LANES - crowd, 0.5, _LOOP_HEIGHT))
     # Edges that span more places could never be level, and would make the system dense.
     from_middle = centred(np.arange(count, dtype=float), layers)
-    edges = edges[np.ptp(from_middle[edges], axis=1) < _WIDEST_SPRING]
+    is_spring = np.ptp(from_middle[edges], axis=1) < _WIDEST_SPRING
+    edges, shared = edges[is_spring], shared[is_spring]
     slopes = _differences(edges, count)
     spacings = _differences(np.column_stack([upper, upper + 1]), count)
-    weights = _trunk_weights(edges, count) * np.clip(sizes[edges].min(axis=1) / _THIN, 0.03, 1)
+    weights = _trunk_weights(edges, count) * np.clip(
+        strengths(edges, shared).min(axis=1) / _THIN, 0.03, 1
+    )
     level = slopes.T @ diags_array(weights) @ slopes + 1e-9 * eye_array(count)
     touching = np.ones(len(upper), bool)
     for _ in range(_ROUNDS):
@@ -63,16 +68,15 @@ def _trunk_weights(edges: Ints, count: int) -> Floats:
     return np.asarray(((shorter + 1) / _TWIG_LENGTH) ** 2)
 
 
-def _gaps(x: Floats, layers: Ints, edges: Ints, upper: Ints) -> Floats:
-    """The room that each of `upper` wants between itself and the next node down."""
+def _gaps(x: Floats, layers: Ints, edges: Ints, upper: Ints, spare: float) -> Floats:
+    """The room that each of `upper` wants above the next node. A layer shares `spare` lanes."""
     left, closes_left = _way_to_join(x, edges[:, ::-1], upper)
     right, closes_right = _way_to_join(x, edges, upper)
     ellipse = 2 * _LOOP_HEIGHT * np.sqrt(left * right)
     wedge = _FORK_HEIGHT * (left * closes_left + right * closes_right)
     extra = np.where(closes_left & closes_right, ellipse, wedge)
-    # A crowded layer is tall already.
     wanted = np.bincount(layers[upper], extra)[layers[upper]]
-    return np.asarray(1 + extra * _LOOP_HEIGHT / np.maximum(wanted, _LOOP_HEIGHT))
+    return np.asarray(1 + extra * spare / np.maximum(wanted, spare))
 
 
 def _way_to_join(x: Floats, edges: Ints, upper: Ints) -> tuple[Floats, Bools]:

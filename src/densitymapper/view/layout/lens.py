@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
-from .guide import ASPECT, depths, ranked_components
+from .guide import ASPECT, depths, ranked_components, simple_edges
 from .lanes import lane_heights
 from .order import order_layers
 from .overlap import spread, spread_heights
@@ -13,10 +13,11 @@ _BAND_GAP = 1.5
 _SKYLINE_CELLS = 400
 
 
-def lens_layout(graph: MapperGraph) -> Floats:
+def lens_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
     """Nodes × 2. x is the mean lens; y is in lanes, each with room for one node.
 
-    With several lens columns these are the means of the first two, with stacked nodes spread out.
+    With several lens columns these are the means of the first two, with stacked nodes spread out
+    for a picture whose width over its height is `aspect`.
     """
     if not graph.n_nodes:
         return np.empty((0, 2))
@@ -25,8 +26,8 @@ def lens_layout(graph: MapperGraph) -> Floats:
     span = np.where(span > 0, span, 1)
     unit = (means - low) / span
     if means.shape[1] == 2:
-        room = min(0.08, 0.7 / np.sqrt(graph.n_nodes))
-        return np.asarray(low + span * spread(unit * [ASPECT, 1], room) / [ASPECT, 1])
+        room = min(0.08, 0.45 * np.sqrt(aspect / graph.n_nodes))
+        return np.asarray(low + span * spread(unit * [aspect, 1], room) / [aspect, 1])
     return np.column_stack([means, _heights(graph, unit[:, 0])])
 
 
@@ -36,14 +37,10 @@ def _heights(graph: MapperGraph, x: Floats) -> Floats:
     columns = _columns(graph, x)
     width = columns.max() + 1
     layers = np.unique(labels * width + columns, return_inverse=True)[1]
-    edges = _forward_edges(graph.edges, layers)
-    order = order_layers(layers, labels, edges, depth)
+    edges, shared = _forward_edges(*simple_edges(graph), layers)
+    order = order_layers(layers, labels, edges, np.sqrt(shared), depth)
     place = np.argsort(order)
-    largest = np.zeros(labels.max() + 1)
-    np.maximum.at(largest, labels, graph.node_sizes)
-    y = lane_heights(
-        x[order], (graph.node_sizes / largest[labels])[order], layers[order], place[edges]
-    )
+    y = lane_heights(x[order], layers[order], place[edges], shared, np.bincount(columns).max())
     room = min(0.02, 0.4 / width)
     y = spread_heights(x[order] / room, y, labels[order])[place]
     return _stack_bands(x, y, labels, 1.5 * room)
@@ -58,11 +55,11 @@ def _columns(graph: MapperGraph, x: Floats) -> Ints:
     return columns
 
 
-def _forward_edges(edges: Ints, layers: Ints) -> Ints:
-    """The edges to the next layer, once each. The full nerve's longer ones add no shape."""
-    both_ways = np.vstack([edges, edges[:, ::-1]]).astype(np.int64)
-    forward = both_ways[layers[both_ways[:, 1]] - layers[both_ways[:, 0]] == 1]
-    return np.column_stack(np.divmod(np.unique(forward @ [len(layers), 1]), len(layers)))
+def _forward_edges(edges: Ints, shared: Floats, layers: Ints) -> tuple[Ints, Floats]:
+    """The edges to the next layer. The full nerve's longer ones add no shape."""
+    both_ways = np.vstack([edges, edges[:, ::-1]])
+    is_forward = layers[both_ways[:, 1]] - layers[both_ways[:, 0]] == 1
+    return both_ways[is_forward], np.tile(shared, 2)[is_forward]
 
 
 def _stack_bands(x: Floats, y: Floats, labels: Ints, margin: float) -> Floats:

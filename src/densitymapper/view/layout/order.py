@@ -1,95 +1,158 @@
-"""Order the nodes of each layer so that few edges cross."""
+"""Order the nodes of each layer so that few edges cross, and heavy edges least of all.
+
+Nodes are chained into strands along their heaviest edges, and whole strands are moved up and down,
+so two strands never cross. This is the global sifting of Bachmaier, Brandenburg, Brunner and Hübner.
+"""
 
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints, offsets
+from ...forest import component_labels
 from .guide import centred
 
-_SWEEPS = 12
+_ROUNDS = 6
+_FARTHEST_MOVE = 120
+# Small graphs can afford to try several starting orders.
+_MOST_STARTS = 12
+_STRANDS_IN_ALL_STARTS = 800
 
 
-def order_layers(layers: Ints, labels: Ints, edges: Ints, depth: Floats) -> Ints:
+def order_layers(layers: Ints, labels: Ints, edges: Ints, weights: Floats, depth: Floats) -> Ints:
     """The nodes by layer, and from top to bottom within each.
 
     A layer is one component's nodes in one cover set; `edges` run from a layer to the next. The
-    data's own order is kept unless sweeps of the barycentre rule find fewer crossings.
+    data's own order, `depth`, is kept unless another has fewer crossings.
     """
     count = len(layers)
-    starts = offsets(np.bincount(layers))
-    forward = csr_array((np.ones(len(edges)), edges.T), (count, count))
-    backward = forward.T.tocsr()
-    order = np.lexsort((depth, layers))
-    best, fewest = order.copy(), np.full(labels.max() + 1, np.inf)
-    label_at = labels[order]
-    for sweep in range(_SWEEPS + 1):
-        crossings = _crossings(np.argsort(order)[edges], label_at)
-        best = np.where((crossings < fewest)[label_at], order, best)
-        fewest = np.minimum(crossings, fewest)
+    strands = _strands(count, edges, weights)
+    members, starts = np.lexsort((layers, strands)), offsets(np.bincount(strands))
+    first = members[starts[:-1]]
+    # Row n has node n's edges to the next layer, and row count + n those to the layer before.
+    ends = np.vstack([edges, edges[:, ::-1] + [count, 0]])
+    links = csr_array((np.tile(weights, 2), ends.T), (2 * count, count))
+    arrays = starts, members, layers[first], labels[first], links.indptr, strands[links.indices]
+    graph = (*(each.astype(np.int64) for each in arrays), links.data.astype(float))
+
+    key = np.bincount(strands, depth) / np.diff(starts)
+    best, fewest = np.zeros(count), np.full(labels.max() + 1, np.inf)
+    rng = np.random.default_rng(0)
+    for _ in range(np.clip(_STRANDS_IN_ALL_STARTS // len(first), 1, _MOST_STARTS)):
+        order = np.lexsort((key, labels[first]))
+        rank = np.argsort(order)
+        for _ in range(_ROUNDS):
+            if not _sift(order, rank, graph):
+                break
+        crossings = _crossings(np.lexsort((rank[strands], layers)), edges, weights, labels)
+        is_better = crossings < 0.95 * fewest
+        best = np.where(is_better[labels], rank[strands], best)
+        fewest = np.where(is_better, crossings, fewest)
         if not fewest.any():
             break
-        links, step = (forward, -1) if sweep % 2 else (backward, 1)
-        _sweep(order, starts, links.indptr.astype(np.int64), links.indices.astype(np.int64), step)
-    # Sweeps may have turned a component over.
-    place = np.argsort(best).astype(float)
-    agreement = np.bincount(labels, centred(place, layers) * centred(depth, layers))
-    return np.lexsort((np.where(agreement[labels] < 0, -place, place), layers))
+        key = _smoothed(rng.normal(size=len(first)), strands[edges], weights)
+    # Sifting may have turned a component over.
+    agreement = np.bincount(labels, centred(best, layers) * centred(depth, layers))
+    return np.lexsort((np.where(agreement[labels] < 0, -best, best), layers))
 
 
-def _crossings(ends: Ints, label_at: Ints) -> Floats:
-    """The crossings in each component, for edges given by the places of their ends."""
-    ends = ends[np.lexsort(ends.T[::-1])]
-    crossed = _larger_before(
-        np.ascontiguousarray(ends[:, 1]), np.zeros(len(label_at) + 1, np.int64)
-    )
-    return np.bincount(label_at[ends[:, 0]], crossed, label_at.max() + 1).astype(float)
+def _strands(count: int, edges: Ints, weights: Floats) -> Ints:
+    """Each node's strand. Heavier edges choose first, and a node has one at most on each side."""
+    has_next, has_previous, chosen = set(), set(), []
+    for a, b in edges[np.argsort(-weights, kind="stable")].tolist():
+        if a not in has_next and b not in has_previous:
+            has_next.add(a)
+            has_previous.add(b)
+            chosen.append((a, b))
+    return component_labels(count, np.array(chosen, int).reshape(-1, 2))
 
 
-@njit(cache=True, nogil=True)
-def _larger_before(values: Ints, tree: Ints) -> Ints:
-    """For each value, how many earlier ones are larger, by a Fenwick tree that starts at zero."""
-    for i in range(len(values)):
-        at = slot = values[i] + 1
-        values[i] = i
-        while at:
-            values[i] -= tree[at]
-            at -= at & -at
-        while slot < len(tree):
-            tree[slot] += 1
-            slot += slot & -slot
+def _smoothed(values: Floats, pairs: Ints, weights: Floats) -> Floats:
+    """Random values that have been averaged with their neighbours', so that linked ones are near."""
+    ends, weights = np.vstack([pairs, pairs[:, ::-1]]), np.tile(weights, 2)
+    totals = np.maximum(np.bincount(ends[:, 0], weights, len(values)), 1e-12)
+    for _ in range(20):
+        values = (
+            values + np.bincount(ends[:, 0], weights * values[ends[:, 1]], len(values)) / totals
+        )
     return values
 
 
-def _sweep(order: Ints, starts: Ints, link_starts: Ints, links: Ints, step: int) -> None:
-    _sort_by_neighbours(
-        order, np.argsort(order), np.empty(len(order)), starts, link_starts, links, step
-    )
+def _crossings(order: Ints, edges: Ints, weights: Floats, labels: Ints) -> Floats:
+    """For each component, the sum over pairs of crossing edges of their weights' product."""
+    ends = np.argsort(order)[edges]
+    by_start = np.lexsort(ends.T[::-1])
+    crossed = _weight_of_larger(ends[by_start, 1], weights[by_start], np.zeros(len(order) + 1))
+    return np.bincount(labels[edges[by_start, 0]], crossed * weights[by_start], labels.max() + 1)
 
 
 @njit(cache=True, nogil=True)
-def _sort_by_neighbours(
-    order: Ints, place: Ints, key: Floats, starts: Ints, link_starts: Ints, links: Ints, step: int
-) -> None:
-    """Sort each layer in turn by the mean place of its nodes' neighbours in the layer before."""
-    for turn in range(len(starts) - 1):
-        layer = turn if step > 0 else len(starts) - 2 - turn
-        first, stop = starts[layer], starts[layer + 1]
-        # A node with no such neighbour goes with the one above it.
-        mean = -1.0
-        for at in range(first, stop):
-            node = order[at]
-            low, high = link_starts[node], link_starts[node + 1]
-            if high > low:
-                mean = 0.0
-                for link in range(low, high):
-                    mean += place[links[link]]
-                mean /= high - low
-            key[node] = mean
-            to = at
-            while to > first and key[order[to - 1]] > mean:
-                order[to] = order[to - 1]
-                to -= 1
-            order[to] = node
-        for at in range(first, stop):
-            place[order[at]] = at
+def _weight_of_larger(values: Ints, weights: Floats, tree: Floats) -> Floats:
+    """For each value, the weight of earlier, larger ones, by a Fenwick tree that starts at zero."""
+    found = np.zeros(len(values))
+    for i in range(len(values)):
+        slot = len(tree) - 1 - values[i]
+        at = slot - 1
+        while at:
+            found[i] += tree[at]
+            at -= at & -at
+        while slot < len(tree):
+            tree[slot] += weights[i]
+            slot += slot & -slot
+    return found
+
+
+_Graph = tuple[Ints, Ints, Ints, Ints, Ints, Ints, Floats]
+
+
+@njit(cache=True, nogil=True)
+def _sift(order: Ints, rank: Ints, graph: _Graph) -> bool:
+    """Try each strand at every place nearby, and leave it at the best. Says whether any moved."""
+    component, has_moved = graph[3], False
+    for strand in range(len(order)):
+        home = best = rank[strand]
+        least = -1e-9
+        for step in (-1, 1):
+            cost = 0.0
+            for _ in range(_FARTHEST_MOVE):
+                to = rank[strand] + step
+                if not 0 <= to < len(order) or component[order[to]] != component[strand]:
+                    break
+                upper = min(to, rank[strand])
+                cost += _cost_of_swap(order[upper], order[upper + 1], rank, graph)
+                _move(strand, to, order, rank)
+                if cost < least:
+                    least, best = cost - 1e-9, to
+            _move(strand, home, order, rank)
+        _move(strand, best, order, rank)
+        has_moved |= best != home
+    return has_moved
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _move(strand: int, to: int, order: Ints, rank: Ints) -> None:
+    step = 1 if to > rank[strand] else -1
+    for at in range(rank[strand], to, step):
+        order[at] = order[at + step]
+        rank[order[at]] = at
+    order[to], rank[strand] = strand, to
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _cost_of_swap(upper: int, lower: int, rank: Ints, graph: _Graph) -> float:
+    """The weight of the crossings gained if two strands that are next in the order swap."""
+    starts, members, first, _, link_starts, targets, weights = graph
+    last_upper = first[upper] + starts[upper + 1] - starts[upper]
+    last_lower = first[lower] + starts[lower + 1] - starts[lower]
+    cost = 0.0
+    for layer in range(max(first[upper], first[lower]), min(last_upper, last_lower)):
+        for side in (0, len(members)):
+            a = side + members[starts[upper] + layer - first[upper]]
+            b = side + members[starts[lower] + layer - first[lower]]
+            for i in range(link_starts[a], link_starts[a + 1]):
+                for j in range(link_starts[b], link_starts[b + 1]):
+                    p, q = targets[i], targets[j]
+                    # Edges that end on these two strands have both their ends swapped.
+                    if p != q and (p, q) != (upper, lower) and (p, q) != (lower, upper):
+                        cost += weights[i] * weights[j] * (1 if rank[p] < rank[q] else -1)
+    return cost
