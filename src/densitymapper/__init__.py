@@ -8,6 +8,7 @@ from .estimator import DensityMapper
 from .graph import MapperGraph
 from .interop.imported import from_kmapper
 from .interop.kepler import DensityCover
+from .lenses import Pseudotime
 
 if TYPE_CHECKING:
     from .topology.bottleneck import bottleneck
@@ -18,6 +19,7 @@ __all__ = [
     "DensityMapper",
     "MapperGraph",
     "MapperWidget",
+    "Pseudotime",
     "bottleneck",
     "datasets",
     "from_kmapper",

@@ -4,22 +4,29 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from .arrays import Floats
-from .data.source import Source, read_source
+from .arrays import Floats, Ints, offsets, read_only
+from .data.choice import Columns
+from .data.features import Features, require_two_dimensions
+from .data.table import as_table
+from .graph import among_all_rows
 from .pipeline import Pipeline
+from .preparing import Prepared, Request, check, prepare
 from .settings import read_settings
 from .tuning.resolution import Choice, choose_resolution
 from .tuning.sweep import Cell, Sweep, sweep
 
 if TYPE_CHECKING:
     from .topology.reeb import ReebDistance
+
+_FIT_ARGUMENTS = ("lens", "color", "rows")
 
 
 class DensityMapper(BaseEstimator):  # type: ignore[misc]
@@ -31,6 +38,12 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         The number of base intervals. "auto" picks one at which the graph is stable.
     perc_overlap : float in [0, 1), or one for each lens column
         The share of each base interval that overlaps the next.
+    features : column names, a matrix or table with the same rows, or a key of `obsm`, optional
+        What distances are measured in. None takes a table's measurements and Booleans, and leaves
+        out ids, labels, dates and text. A category counts if it is named here.
+    standardise : bool, optional
+        Scale each feature to unit variance. None does so for a table whose columns are in
+        different units, unless there is a `clusterer` or the metric is not one of lengths.
     limits : (least, most) for each lens column, optional
         The range to cover. None or an infinite end follows the data.
     spacing : "uniform" or "quantile"
@@ -61,6 +74,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     graph_ : MapperGraph
+    columns_ : which columns are features, which were left out and why; prints as one line
+    feature_names_in_ : the names of the features, if they are a table's columns
+    rows_ : the positions of the rows that were fitted
+    matrix_ : their features as measured: encoded, scaled and with gaps filled
     beta_ : array with the shape of the lens
     n_cubes_ : the `n_cubes` used
     auto_ : what n_cubes="auto" chose and how stable that was; otherwise None
@@ -68,9 +85,11 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        n_cubes: Any = 20,
+        n_cubes: Any = "auto",
         perc_overlap: Any = 0.3,
         *,
+        features: Any = None,
+        standardise: bool | None = None,
         limits: Any = None,
         spacing: str = "uniform",
         widening: str = "local",
@@ -87,6 +106,8 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.n_cubes = n_cubes
         self.perc_overlap = perc_overlap
+        self.features = features
+        self.standardise = standardise
         self.limits = limits
         self.spacing = spacing
         self.widening = widening
@@ -101,57 +122,105 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         self.min_intersection = min_intersection
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any = None, lens: Any = None) -> Self:
-        """Build the graph of X. `y` is ignored.
+    def fit(
+        self, X: Any, y: Any = None, lens: Any = None, *, color: Any = None, rows: Any = None
+    ) -> Self:
+        """Build the graph of X.
 
-        `lens` is an array, a column name or names, a function of X or a transformer. Without it,
-        the lens is the first principal component.
+        Parameters
+        ----------
+        X : a table, array, sparse matrix or AnnData
+        y : ignored
+        lens : optional
+            What the data is sliced along: a column, values, a function of X, a transformer, an
+            outlier detector, a `Pseudotime`, or a name such as "eccentricity", "density", "norm",
+            "spectral" or "pc2". A list of names gives several columns. Without it, the lens is the
+            first principal component.
+        color : a column, optional
+            The column that the picture will be coloured by. If it holds a few whole numbers, it is
+            taken for a label, and is no feature.
+        rows : positions or a mask, optional
+            Fit these rows alone. The graph still numbers rows by their positions in X.
         """
         if lens is None and _looks_like_a_lens(y):
             message = "fit's second argument is y, which is ignored. For a lens, use lens=."
             warnings.warn(message, stacklevel=2)
         settings = read_settings(self.get_params(deep=False))
-        source = read_source(X, lens, settings["metric"] == "precomputed")
-        return self._finish(source, Pipeline(source.features, source.lens, settings))
+        prepared = prepare(self._request(X, settings, lens=lens, color=color, rows=rows))
+        self._finish(prepared, Pipeline(prepared.features, prepared.lens, settings))
+        self._features_read = self.features
+        return self
+
+    def check(self, X: Any, lens: Any = None, *, color: Any = None) -> Columns:
+        """Which columns `fit` would use. It refuses bad data as `fit` does, but is quick."""
+        settings = read_settings(self.get_params(deep=False))
+        return check(self._request(X, settings, lens=lens, color=color))
+
+    def _request(self, X: Any, settings: dict[str, Any], **arguments: Any) -> Request:
+        require_two_dimensions(X)
+        if isinstance(X, Features):  # until the widget passes its table
+            X, index = as_table(X.values), X.index
+            X.index = index
+        request = Request(as_table(X), [], **_bearing_on_data(settings))
+        return request.but(features=self.features, **arguments)
 
     def update(self, **changes: Any) -> Self:
-        """Change parameters, or `lens`, and redo only the stages that they touch.
+        """Change parameters, or `fit`'s `lens`, `color` or `rows`, and redo only what they touch.
 
         The result equals a fresh fit. If it fails, the estimator stays as it was.
         """
         check_is_fitted(self)
-        parameters = {name: value for name, value in changes.items() if name != "lens"}
-        settings = read_settings(self.get_params(deep=False) | parameters)
-        source = self._source.but(
-            changes.get("lens", self._source.request),
-            settings["metric"] == "precomputed",
-            "lens" in changes,
+        arguments = {name: changes.pop(name) for name in _FIT_ARGUMENTS if name in changes}
+        settings = read_settings(self.get_params(deep=False) | changes)
+        features = changes.get("features", self.features)
+        prepared, bearing = self._prepared, _bearing_on_data(settings)
+        # set_params may have replaced the features, and a list of names may have changed in place.
+        names, table = prepared.request.features, prepared.request.table
+        is_stale = features is not self._features_read or (
+            isinstance(names, list) and names != table.resolve(features)
         )
-        if source is self._source:
-            self._finish(source, self._pipeline.but(**settings))
-        else:
-            self._finish(source, Pipeline(source.features, source.lens, settings))
-        for name, value in parameters.items():
+        if "features" in changes or is_stale:
+            arguments["features"] = features
+        if arguments or any(getattr(prepared.request, x) != bearing[x] for x in bearing):
+            prepared = prepare(replace(prepared.request, **bearing).but(**arguments), prepared)
+        self._finish(prepared, self._pipeline.but(**settings))
+        self._features_read = features
+        for name, value in changes.items():
             setattr(self, name, value)
         return self
 
-    def _finish(self, source: Source, pipeline: Pipeline) -> Self:
+    def _finish(self, prepared: Prepared, pipeline: Pipeline) -> None:
+        pipeline = pipeline.on(prepared.features, prepared.lens, prepared.geometry)
         choice: Choice | None = None
         if isinstance(pipeline.settings["n_cubes"], str):
             choice = choose_resolution(pipeline)
             pipeline = pipeline.but(n_cubes=choice.n_cubes)
-        self.graph_ = pipeline.graph()
+        graph = replace(pipeline.finished_graph(), columns=prepared.columns)
+        self.graph_ = among_all_rows(graph, prepared.rows, prepared.set_aside)
         self.auto_, self.n_cubes_ = choice, pipeline.settings["n_cubes"]
-        self.n_features_in_ = source.features.values.shape[1]
-        self._source: Source = source
+        self.columns_, self.n_features_in_ = prepared.columns, prepared.columns.n_features
+        self.rows_: Ints = prepared.rows
+        self._prepared: Prepared = prepared
         self._pipeline: Pipeline = pipeline
-        return self
+
+    @property
+    def feature_names_in_(self) -> Any:
+        if not self._prepared.request.feature_table.has_names:
+            raise AttributeError("The features were a matrix, so they have no names.")
+        return np.array(self.columns_.used, object)
+
+    @property
+    def matrix_(self) -> Any:
+        check_is_fitted(self)
+        values = self._prepared.features.values
+        return values.copy() if issparse(values) else read_only(values.view())
 
     @property
     def beta_(self) -> Floats:
         check_is_fitted(self)
-        beta = self._pipeline.beta()
-        return beta[:, 0] if self._source.is_flat else beta
+        beta = self.graph_.beta
+        assert beta is not None
+        return beta if beta.shape[1] > 1 or self._prepared.request.is_matrix_lens else beta[:, 0]
 
     def locate(self, X: Any, lens: Any = None) -> csr_array:
         """Sparse rows × nodes: the nodes that new rows fall in. A row far from the data has none.
@@ -159,7 +228,12 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         `lens` is needed only if the fitted lens was given as values.
         """
         check_is_fitted(self)
-        return self._pipeline.locate(*self._source.read_new(X, lens))
+        rows, n_rows, values, lens = self._prepared.read_new(X, lens)
+        if not len(rows):
+            return csr_array((n_rows, self.graph_.n_nodes), dtype=bool)
+        found, counts = self._pipeline.locate(values, lens), np.zeros(n_rows, int)
+        counts[rows] = np.diff(found.indptr)
+        return csr_array((found.data, found.indices, offsets(counts)), (n_rows, found.shape[1]))
 
     def sweep(
         self,
@@ -183,13 +257,23 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         )
         pairs = np.searchsorted(points, np.column_stack(links.matrix().nonzero()))
         rows = self._pipeline.neighbours().space.rows[points]
-        return reeb_distance(self.graph_, pairs, self._source.lens.values[rows, 0])
+        return reeb_distance(self.graph_, pairs, self._prepared.lens.values[rows, 0])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        tags.input_tags.sparse = not tags.input_tags.pairwise
+        tags.input_tags.sparse = True
+        tags.input_tags.allow_nan = not tags.input_tags.pairwise
         return tags
+
+
+def _bearing_on_data(settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings that decide how the data is read."""
+    return {
+        "standardise": settings["standardise"],
+        "metric": settings["metric"],
+        "has_clusterer": settings["clusterer"] is not None,
+    }
 
 
 def _looks_like_a_lens(y: Any) -> bool:

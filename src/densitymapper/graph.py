@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
-from functools import cached_property
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from .arrays import Floats, Ints, read_only
+from .data.column import as_numbers
+from .data.frames import require_index, row_labels
 from .data.lens import Lens
 from .unassigned import Unassigned
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from .cover.cover import Extents
+    from .data.choice import Columns
+    from .topology.branches import Branch
     from .topology.persistence import Barcode, Diagram
 
 
@@ -27,7 +31,8 @@ class MapperGraph:
     """Nodes are clusters of rows; edges join nodes that share rows.
 
     Nodes and edges are numbered from 0, and each `node_*` or `edge_*` array has one entry for
-    each. Rows are positions in the fitted data.
+    each. Rows are positions in the data. `lens.values`, `beta` and `across` are NaN for a row that
+    was not fitted. A graph is plain data: it pickles without the features or the estimator.
     """
 
     node_ids: tuple[str, ...]
@@ -42,16 +47,25 @@ class MapperGraph:
     lens: Lens
     index: Any  # the table's row labels (a pandas Index), or None when rows go by position
     settings: Mapping[str, Any]  # the estimator's parameters, with "auto" resolved
-    features: Any = None  # the fitted matrix, if its columns are coordinates
-    # These cost time that many callers never need, so they are computed when first read.
-    _beta: Callable[[], Floats] | None = None
-    _extents: Callable[[], Extents] | None = None
+    columns: Columns | None = None  # what it was built from; None if it was imported
+    extents: Extents | None = None  # the base intervals, and how far the widened sets reach
+    across: Floats | None = None  # each row's place along the main direction across the lens
+    _beta: Floats | Callable[[], Floats] | None = None  # a function, if the fit had no need of it
     _parallel_rows: Mapping[int, Ints] | None = None  # the rows of each parallel edge
 
     def __post_init__(self) -> None:
         for field in fields(self):
             if isinstance(value := getattr(self, field.name), np.ndarray):
                 read_only(value)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {
+            "_beta": self.beta
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
     @property
     def n_nodes(self) -> int:
@@ -78,20 +92,27 @@ class MapperGraph:
     @cached_property
     def beta(self) -> Floats | None:
         """β as rows × lens columns; None for a graph imported without a density cover."""
-        return None if self._beta is None else self._beta()
+        return self._beta() if callable(self._beta) else self._beta
 
     @cached_property
-    def extents(self) -> Extents | None:
-        """The base intervals and how far the widened sets reach; None if the cover is unknown."""
-        return None if self._extents is None else self._extents()
+    def fitted_rows(self) -> Ints:
+        """The rows that have features and a lens value, and are in the focus if there is one."""
+        return read_only(np.flatnonzero(~np.isnan(self.lens.values[:, 0])))
 
     @cached_property
     def node_lens(self) -> Floats:
         """The mean lens of each node, as nodes × lens columns."""
         return read_only(self.node_means(self.lens.values))
 
-    def node_means(self, values: Floats) -> Floats:
+    def node_means(self, values: Any) -> Floats:
         """The mean over each node's rows of `values`, which has one entry or row for each row."""
+        if np.shape(values)[:1] != (self.n_rows,):
+            raise ValueError(
+                f"values has shape {np.shape(values)}, but the graph has {self.n_rows:,} rows."
+            )
+        if row_labels(values) is not None:
+            require_index("values", values, self.index)
+            values = as_numbers(values)[0] if values.ndim == 1 else values.astype(float).to_numpy()
         means: Floats = ((self.membership @ values).T / self.node_sizes).T
         return means
 
@@ -130,6 +151,27 @@ class MapperGraph:
         from .topology.betti import betti
 
         return betti(self)
+
+    def branches(self) -> list[Branch]:
+        """The stretches between forks and ends, largest first.
+
+        Each has `.nodes` and `.rows`, and each node is in exactly one.
+        """
+        from .topology.branches import branches
+
+        return branches(self)
+
+    def node_table(self) -> Any:
+        """A pandas table with a row for each node."""
+        from .topology.tables import node_table
+
+        return node_table(self)
+
+    def row_table(self) -> Any:
+        """A pandas table of each row's component, branch and nodes, with the data's index."""
+        from .topology.tables import row_table
+
+        return row_table(self)
 
     @property
     def resolution(self) -> float:
@@ -185,3 +227,27 @@ class MapperGraph:
             f"MapperGraph({self.n_nodes:,} nodes, {self.n_edges:,} edges, "
             f"{self.n_rows:,} rows, {len(self.unassigned):,} unassigned)"
         )
+
+
+def among_all_rows(graph: MapperGraph, positions: Ints, others: Unassigned) -> MapperGraph:
+    """The graph of the rows at `positions`, renumbered as a graph of those and the `others`."""
+    if not len(others):
+        return graph
+    spread = partial(spread_out, positions, len(positions) + len(others))
+    beta, parallel = graph._beta, graph._parallel_rows
+    return replace(
+        graph,
+        node_rows=positions[graph.node_rows].astype(graph.node_rows.dtype),
+        unassigned=others.with_those_of(graph.unassigned, positions),
+        lens=replace(graph.lens, values=spread(graph.lens.values)),
+        across=None if graph.across is None else spread(graph.across),
+        _beta=(lambda: spread(graph.beta)) if callable(beta) else spread(beta),
+        _parallel_rows=parallel and {edge: positions[rows] for edge, rows in parallel.items()},
+    )
+
+
+def spread_out(positions: Ints, n_rows: int, values: Any) -> Floats:
+    """`values` at `positions`, and NaN for the other rows."""
+    full = np.full((n_rows, *values.shape[1:]), np.nan, values.dtype)
+    full[positions] = values
+    return read_only(full)

@@ -1,6 +1,7 @@
 """Chains the stages, and knows which of them a change of settings makes stale."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -18,12 +19,14 @@ from .cover.grid import shape
 from .cover.sets import Sets
 from .data.features import Features
 from .data.lens import Lens
+from .data.principal import scores_across
 from .data.scale import Scale, fit_scale
 from .graph import MapperGraph
 from .linking.links import Links
 from .linking.pruning import find_links
 from .linking.steps import Steps, find_steps
 from .multinerve import split_edges
+from .neighbours.geometry import Geometry
 from .neighbours.nearest import Neighbours, find_neighbours
 from .nerve import Edges, are_adjacent, overlaps
 from .unassigned import Reason
@@ -85,14 +88,25 @@ class Pipeline:
                 other._cells[name] = cell
         return other
 
+    def on(self, features: Features, lens: Lens, geometry: Geometry) -> "Pipeline":
+        """With the same settings, on these data. If they are the same, every stage is shared."""
+        other = Pipeline(features, lens, self.settings)
+        if features is self.features and np.array_equal(lens.values, self.lens.values):
+            other._cells = dict(self._cells)
+        other._cells["geometry"] = [geometry]  # the lens has used it, so it may hold work
+        return other
+
+    @_stage({"metric"})
+    def geometry(self) -> Geometry:
+        return Geometry(self.features.values, self.settings["metric"])
+
     @_stage({"spacing"})
     def scale(self) -> Scale:
         return fit_scale(self.lens.values, self.settings["spacing"])
 
     @_stage(_SEARCH)
     def neighbours(self) -> Neighbours:
-        k, metric = int(self.settings["n_neighbors"]), self.settings["metric"]
-        return find_neighbours(self.features.values, self.scale(), k, metric)
+        return find_neighbours(self.geometry(), self.scale(), int(self.settings["n_neighbors"]))
 
     @_stage(_SEARCH)
     def point_lens(self) -> Floats:
@@ -181,11 +195,21 @@ class Pipeline:
     def extents(self) -> Extents:
         return self.cover().extents(self.sets(), self.lens.values)
 
+    @_stage({"metric"})
+    def across(self) -> Floats | None:
+        if self.settings["metric"] == "precomputed":
+            return None
+        return scores_across(self.features.values, self.lens.values[:, 0])
+
     def graph(self) -> MapperGraph:
+        """For comparing settings: without what only pictures need, and with β only if asked."""
         nodes = self.nodes()
-        return assemble(
-            nodes, self.edges(nodes), self.lens, self.features.index, self.settings, self
-        )
+        graph = assemble(nodes, self.edges(nodes), self.lens, None, self.settings, None)
+        return replace(graph, _beta=self.beta)
+
+    def finished_graph(self) -> MapperGraph:
+        nodes, index = self.nodes(), self.features.index
+        return assemble(nodes, self.edges(nodes), self.lens, index, self.settings, self)
 
     def locate(self, values: Any, lens: Floats) -> csr_array:
         neighbours, lens = self.neighbours(), self.scale().forward(lens)
@@ -203,6 +227,11 @@ def assemble(
     source: Pipeline | None,
 ) -> MapperGraph:
     sizes = np.diff(nodes.rows.indptr)
+    beta: Floats | Callable[[], Floats] | None = None
+    if source:
+        # Plain Mapper with a clusterer needs no neighbours, so it finds them only if β is read.
+        is_plain = settings["widening"] == "none" and settings["clusterer"] is not None
+        beta = source.beta if is_plain else source.beta()
     return MapperGraph(
         node_ids=nodes.ids,
         node_sets=nodes.sets,
@@ -216,8 +245,8 @@ def assemble(
         lens=lens,
         index=index,
         settings=dict(settings),
-        features=source.features.values if source and settings["metric"] != "precomputed" else None,
-        _beta=source.beta if source else None,
-        _extents=source.extents if source else None,
+        extents=source.extents() if source else None,
+        across=source.across() if source else None,
+        _beta=beta,
         _parallel_rows=edges.parallel_rows,
     )

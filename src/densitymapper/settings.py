@@ -53,6 +53,11 @@ _RULES: dict[str, Rule] = {
         _each(_number(0, 1)),
         "a share from 0 to under 1 (0.3 for 30%), or one such for each lens column",
     ),
+    "features": (lambda value: True, ""),  # checked against the data
+    "standardise": (
+        lambda value: value is None or isinstance(value, bool | np.bool_),
+        "True, False, or None to decide from the columns",
+    ),
     "limits": (
         lambda value: value is None or (np.ndim(value) in (1, 2) and np.shape(value)[-1] == 2),
         "None, or a (least, most) pair for each lens column",
@@ -90,4 +95,9 @@ def read_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
             is_accepted = False
         if not is_accepted:
             raise ValueError(f"{name} must be {expected}; got {value!r}.")
-    return {name: v if callable(v) else deepcopy(v) for name, v in parameters.items()}
+    # The features may be a large matrix, and belong to the data.
+    return {
+        name: value if callable(value) else deepcopy(value)
+        for name, value in parameters.items()
+        if name != "features"
+    }

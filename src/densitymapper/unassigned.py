@@ -16,6 +16,9 @@ class Reason(IntEnum):
     NOISE = 2
     ISOLATED = 3
     UNKNOWN = 4
+    NO_FEATURES = 5
+    NO_LENS = 6
+    OUT_OF_FOCUS = 7
 
 
 # What happened to the row, and what would bring it back.
@@ -28,6 +31,9 @@ _TEXT = {
     ),
     Reason.ISOLATED: ("an outlier, far from every group of rows", "lower separation"),
     Reason.UNKNOWN: ("in no node of the imported graph", "check the clusterer that built it"),
+    Reason.NO_FEATURES: ("without a value for any feature", "fill one in, or add a feature"),
+    Reason.NO_LENS: ("without a lens value", "fill it in, or choose another lens"),
+    Reason.OUT_OF_FOCUS: ("outside the focus", "fit all rows again"),
 }
 
 
@@ -47,6 +53,16 @@ class Unassigned(Mapping[int, str]):
     def counts(self) -> dict[str, int]:
         """How many rows each reason accounts for."""
         return {_TEXT[reason][0]: count for reason, count in self._tally()}
+
+    def count(self, reason: Reason) -> int:
+        """How many rows have this reason."""
+        return int((self._codes == reason).sum())
+
+    def with_those_of(self, part: "Unassigned", positions: Ints) -> "Unassigned":
+        """These rows, and those of a fit on the rows at `positions`."""
+        rows, codes = np.r_[self.rows, positions[part.rows]], np.r_[self._codes, part._codes]
+        order = np.argsort(rows)
+        return Unassigned(rows[order], codes[order])
 
     def explain(self) -> str:
         """The counts with their remedies, as sentences."""

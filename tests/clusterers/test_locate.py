@@ -14,7 +14,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import densitymapper as dm
-from densitymapper.data.features import Features
 from tests.inputs.samples import fit, ring
 
 X, NEW = ring(600), ring(150, seed=1)
@@ -112,7 +111,7 @@ def test_a_transformer_that_works_in_place_changes_no_rows():
 @pytest.mark.parametrize("lens", [None, PCA(1)])
 def test_new_rows_are_rescaled_as_the_fitted_features_were(lens):
     rescale = StandardScaler().fit(X).transform
-    mapper = fit(Features(rescale(X), ("x", "y"), rescale=rescale), lens)
+    mapper = fit(TABLE, lens, standardise=True)
     assert same(mapper.locate(NEW_TABLE), fit(rescale(X), lens).locate(rescale(NEW)))
 
 
@@ -127,7 +126,7 @@ def test_an_empty_graph_holds_no_new_row():
         (lambda: fit(X).locate(NEW[:, :1]), "X has 1 features"),
         (lambda: fit(X).locate(NEW, NEW), "same kind of lens"),
         (lambda: fit(X, PCA(1)).locate(NEW, PCA(1)), "fitted afresh"),
-        (lambda: fit(X).locate([[0, np.nan]]), "missing"),
+        (lambda: fit(X).locate([[0, np.inf]]), "infinite"),
         (lambda: fit(TABLE).locate(NEW_TABLE[["x"]]), "column 'y'"),
         (lambda: fit(TABLE).locate(NEW_TABLE.assign(y="a")), "numbers in column 'y'"),
         (lambda: fit(X[:20], MDS(1, n_init=1, init="random")).locate(NEW), "MDS cannot transform"),

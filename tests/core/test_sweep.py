@@ -10,7 +10,7 @@ X, LENS = rings()[:2]
 
 
 def test_a_sweep_equals_separate_fits():
-    mapper, seen = dm.DensityMapper().fit(X, lens=LENS), []
+    mapper, seen = dm.DensityMapper(20).fit(X, lens=LENS), []
     sweep = mapper.sweep([10, 20, 40], [0.25], seen.append)
     graphs = [dm.DensityMapper(n, 0.25).fit(X, lens=LENS).graph_ for n in (10, 20, 40)]
     first, second = dm.bottleneck(*graphs[:2]), dm.bottleneck(*graphs[1:])

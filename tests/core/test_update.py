@@ -46,7 +46,7 @@ def test_an_update_equals_a_fresh_fit(seed):
 
 
 def test_only_the_stages_that_a_change_touches_run():
-    mapper = dm.DensityMapper().fit(X, lens=LENS)
+    mapper = dm.DensityMapper(20).fit(X, lens=LENS)
     assert stages_of(lambda: mapper.update(min_intersection=2)) == set()
     assert stages_of(lambda: mapper.update(n_cubes=30)) == {"Clustering"}
     assert "Measuring density" not in stages_of(lambda: mapper.update(separation=2))
@@ -72,7 +72,7 @@ def test_an_unchanged_clusterer_does_not_run_again(clusterer):
 
 
 def test_plain_mapper_with_a_clusterer_searches_no_neighbours():
-    mapper = dm.DensityMapper(widening="none", clusterer=DBSCAN(0.3))
+    mapper = dm.DensityMapper(20, widening="none", clusterer=DBSCAN(0.3))
     assert stages_of(lambda: mapper.fit(X, lens=LENS)) == {"Clustering"}
 
 

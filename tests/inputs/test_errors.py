@@ -6,6 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.cluster import DBSCAN
 
+import densitymapper as dm
 from tests.inputs.samples import fit, outline, ring
 
 X = ring()
@@ -20,24 +21,21 @@ def spoiled(value, dtype=float):
 
 @pytest.mark.parametrize(
     "rows",
-    [
-        spoiled(np.nan),
-        spoiled(-np.inf, np.float32),
-        spoiled(None, object).tolist(),
-        spoiled(pd.NA, object),
-        np.ma.masked_equal(spoiled(-999), -999),
-        csr_array(spoiled(np.nan)),
-        np.nan_to_num(spoiled(np.inf)),
-    ],
+    [spoiled(-np.inf, np.float32), csr_array(spoiled(np.nan)), np.nan_to_num(spoiled(np.inf))],
 )
-def test_missing_and_infinite_values_are_placed(build, rows):
+def test_values_that_cannot_be_measured_are_placed(build, rows):
     with pytest.raises(ValueError, match=r"^X has .* 2 of 400 rows: row 4, 9 .* column 1\."):
         build(rows, LENS)
 
 
-def test_a_gap_in_the_lens_is_placed(build):
-    with pytest.raises(ValueError, match=r"^lens has missing .* row 4, 9 .* column 'lens 2'"):
-        build(X, spoiled(np.nan))
+def test_an_infinite_lens_is_placed(build):
+    with pytest.raises(ValueError, match=r"^lens has infinite .* row 4, 9 .* column 'lens 2'"):
+        build(X, spoiled(np.inf))
+
+
+def test_a_cover_refuses_gaps_since_keplermappers_clusterer_sees_them():
+    with pytest.raises(ValueError, match=r"^X has missing .* row 4, 9 .* column 1\."):
+        dm.DensityCover(spoiled(np.nan))
 
 
 @pytest.mark.parametrize(
@@ -45,7 +43,7 @@ def test_a_gap_in_the_lens_is_placed(build):
     [X[:0], X[:, :0], [], pd.DataFrame(X[:0]), LENS, X[:, :, None], [[1, 2], [3]], "a.csv", X + 1j],
 )
 def test_what_is_no_matrix_is_refused_briefly(build, rows):
-    with pytest.raises(ValueError, match=r"^X must be a table or a matrix") as raised:
+    with pytest.raises(ValueError, match=r"^The data must be a table or a") as raised:
         build(rows, LENS)
     assert len(str(raised.value)) < 400
 
@@ -84,6 +82,7 @@ def test_a_bad_cover_parameter_is_named(build, name, value):
         clusterer=["dbscan", DBSCAN],
         separation=[-1, np.nan],
         weighted=["yes"],
+        standardise=["auto", 1],
         nerve=["all"],
         min_intersection=[0, 1.5],
         n_jobs=[0, 1.5],

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pytest
 from scipy.sparse import csr_matrix
 from sklearn.decomposition import PCA
-from sklearn.ensemble import IsolationForest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import pairwise_distances
 from sklearn.random_projection import GaussianRandomProjection
 
+import densitymapper as dm
 from tests.inputs.samples import fit, outline, ring
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -60,11 +61,10 @@ def test_limits_may_be_dates():
 
 
 @pytest.mark.parametrize("lens", [DATES, ZONED, SPANS, DATES.dt.to_period("D")])
-def test_a_missing_time_is_named(lens):
+def test_a_row_without_a_time_is_unassigned(lens):
     gappy = lens.where(lens.index != 5)
     for each in gappy, gappy.tolist():
-        with pytest.raises(ValueError, match=r"lens has missing .* row 5 \(by position\)"):
-            fit(X, each)
+        assert dict(fit(X, each).graph_.unassigned) == {5: "without a lens value"}
 
 
 def test_columns_keep_their_names_and_kinds():
@@ -120,17 +120,21 @@ def test_the_default_is_the_first_principal_component(n_columns, form):
         (X[:, :0], "no columns"),
         (X[:, :, None], r"shape \(400, 2, 1\)"),
         ([[1], [1, 2]], "different lengths"),
-        (0, r"such as X\[:, 0\]"),
+        (7, r"such as X\[:, 0\]"),
         ("x", "not a table"),
         (PCA, r"as in PCA\(\)"),
-        (IsolationForest(), "decision_function"),
+        (LogisticRegression(), "decision_function"),
         ([PCA(2), PCA(1)], "make_pipeline"),
         (np.linalg.norm, r"shape \(\)"),
         (DATES.astype(str), "pandas.to_datetime"),
         (DATES.astype(str).tolist(), "pandas.to_datetime"),
         ([*DATES[1:], 5], "holds something else"),
         (X[:, 0] + 1j, "holds something else"),
-        (np.ma.masked_greater(X[:, 0], 1), "lens has missing"),
+        (np.full(len(X), np.nan), "400 rows are without a lens value"),
+        ("excentricity", "Did you mean 'eccentricity'"),
+        ("pc3", "only 400 rows and 2 column"),
+        ("pseudotime", r"Pseudotime\(rows\)"),
+        (dm.Pseudotime([400]), "positions from 0 to 399"),
         (np.r_[X[1:, 0], np.inf], "row 399"),
     ],
 )
@@ -140,5 +144,5 @@ def test_an_unusable_lens_is_explained(lens, message):
 
 
 def test_a_misspelt_column_is_reported_with_the_choices():
-    with pytest.raises(ValueError, match=r"column 'data', which X does not have.*'x', 'date'"):
+    with pytest.raises(ValueError, match=r"no column 'data'. Did you mean 'date'"):
         fit(pd.DataFrame({"x": X[:, 0], "date": DATES}), "data")

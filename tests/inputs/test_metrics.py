@@ -103,7 +103,6 @@ def test_degrees_under_haversine_get_a_warning():
         (-pairwise_distances(X), "precomputed", "below 0"),
         (np.exp(-pairwise_distances(X)), "precomputed", "similarities"),
         (np.triu(pairwise_distances(X)), "precomputed", "one triangle"),
-        (csr_array(pairwise_distances(X)), "precomputed", "dense matrix"),
         (csr_array(X), "chebyshev", "needs dense rows"),
         (X, "haversine", "5 columns"),
         (X, lambda a, b: np.nan, "undefined for some rows"),

@@ -92,35 +92,47 @@ def test_a_csv_with_an_id_a_label_and_an_empty_column(build):
     ids = np.random.default_rng(0).integers(10_000, 10**8, len(features))
     text = features.assign(id=ids, diagnosis=target.map({0: "M", 1: "B"})).to_csv(index=False)
     table = pd.read_csv(StringIO(text.replace("\n", ",\n")))
-    with pytest.raises(ValueError, match="Drop them") as raised:
-        build(table, target)
-    for part in "row ids: 'id'", "not numeric: 'diagnosis'", "empty: 'Unnamed: 32'":
-        assert part in str(raised.value)
+    assert build(table, target) == build(
+        pd.read_csv(StringIO(features.to_csv(index=False))), target
+    )
+    left_out = {"id": "row id", "diagnosis": "category", "Unnamed: 32": "empty"}
+    assert fit(table).columns_.left_out == left_out
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "fault"),
+    ("name", "values", "reason"),
     [
-        ("customerID", SHUFFLED * 7, "row ids"),
-        ("patient_id", SHUFFLED // 4 * 1.0, "row ids"),
-        ("id", pd.array(SHUFFLED, object), "row ids"),
-        ("Unnamed: 0", np.arange(N), "row ids"),
-        ("invoice no", SHUFFLED * 13, "row ids"),
-        ("anything", SHUFFLED + 1, "row ids"),
-        ("digits", SHUFFLED.astype(str), "not numeric"),
-        ("gaps", pd.array([1.5, "?"] * (N // 2), object), "not numeric"),
-        ("group", pd.Categorical(SHUFFLED % 3), "not numeric"),
-        ("when", pd.date_range("2020", periods=N), "not numeric"),
-        ("embedding", list(X), "not numeric"),
+        ("customerID", SHUFFLED * 7, "row id"),
+        ("patient_id", SHUFFLED // 4 * 1.0, "row id"),
+        ("id", pd.array(SHUFFLED, object), "row id"),
+        ("Unnamed: 0", np.arange(N), "row id"),
+        ("invoice no", SHUFFLED * 1300, "row id"),
+        ("anything", SHUFFLED + 1.0, "row id"),
+        ("a sample, shuffled", np.random.default_rng(0).choice(5000, N, replace=False), "row id"),
+        ("a sample, in order", np.sort(np.random.default_rng(0).choice(10**7, N)), "row id"),
+        ("digits", SHUFFLED.astype(str), "row id"),
+        ("padded", [f"{i:05}" for i in SHUFFLED * 77], "row id"),
+        ("ticket", [f"A/{i}" if i % 4 == 0 else str(i) for i in SHUFFLED], "text"),
+        ("year", 2007 + SHUFFLED % 3, "label"),
+        ("modelYear", 1970.0 + SHUFFLED % 40, "label"),
+        ("target", SHUFFLED % 10, "label"),
+        ("leiden", (SHUFFLED % 9).astype(str), "category"),
+        ("kind", pd.Categorical(SHUFFLED % 3), "category"),
+        ("when", pd.date_range("2020", periods=N), "time"),
+        ("day", pd.date_range("2020", periods=N).strftime("%d.%m.%Y"), "text"),
+        ("embedding", list(X), "lists"),
         ("blank", None, "empty"),
     ],
 )
-def test_a_column_that_is_no_measurement_is_named(build, name, values, fault):
-    with pytest.raises(ValueError, match=f"{fault}: '{name}'"):
-        build(TABLE.assign(**{name: values}), X[:, 0])
+def test_bookkeeping_does_not_shape_the_graph(build, name, values, reason):
+    table = TABLE.assign(**{name: values})
+    assert build(table, X[:, 0]) == build(X, X[:, 0])
+    assert fit(table).columns_.left_out == {name: reason}
 
 
-@pytest.mark.parametrize("name", ["width", "valid", "humidity", "key", "row", "room number"])
+@pytest.mark.parametrize(
+    "name", ["width", "valid", "humidity", "key", "row", "room number", "visits per year", "years"]
+)
 def test_a_measurement_is_not_taken_for_an_id(name):
     assert fit(TABLE.assign(**{name: SHUFFLED % 12})).n_features_in_ == 3
 
@@ -145,11 +157,12 @@ def test_a_date_or_counter_serves_as_the_lens_alone(column):
         pa.table,
     ],
 )
-def test_gaps_are_named_by_row_and_column(build, convert):
+def test_gaps_are_filled_alike_in_any_storage(convert):
     table = TABLE.copy()
     table.loc[[3, 17], "y"] = np.nan
-    with pytest.raises(ValueError, match=r"X has missing .* row 3, 17 \(by position\), column 'y'"):
-        build(convert(table), X[:, 0])
+    mapper = fit(convert(table), X[:, 0])
+    assert mapper.columns_.n_filled == 2
+    assert outline(mapper) == outline(fit(table.to_numpy(), X[:, 0]))
 
 
 def test_a_lens_in_another_row_order_is_refused():
@@ -157,14 +170,16 @@ def test_a_lens_in_another_row_order_is_refused():
         (TABLE, TABLE.x.sort_values()),
         (TABLE.sort_values("y"), TABLE.x),
         (TABLE.sort_values("y"), TABLE[["x"]]),
+        (TABLE.sort_values("y"), TABLE.x + TABLE.y),
     ]:
-        with pytest.raises(ValueError, match=r"lens.loc\[X.index\]"):
+        with pytest.raises(ValueError, match=r"lens .*\.loc\[data.index\]"):
             fit(table, lens)
 
 
-def test_a_bare_series_goes_by_position():
+def test_a_series_without_the_tables_labels_goes_by_position():
     for lens in pd.Series(X[:, 0]), pd.DataFrame(X[:, 0]):
-        assert outline(fit(VARIANTS["shuffled index"], lens)) == outline(fit(X, X[:, 0]))
+        for table in VARIANTS["text index"], TABLE.set_axis(2 * np.arange(N)):
+            assert outline(fit(table, lens)) == outline(fit(X, X[:, 0]))
 
 
 def test_a_transformer_picks_columns_by_name():

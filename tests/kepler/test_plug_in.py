@@ -39,7 +39,10 @@ def mapped(cover, lens=LENS, data=X, clusterer=None, nerve=(), **options):
 def test_plug_in_equals_estimator(lens, settings, nerve):
     graph = mapped(dm.DensityCover(X, **settings), lens, nerve=nerve)
     mapper = dm.DensityMapper(
-        **settings, clusterer=DBSCAN(0.3), nerve=nerve[0], min_intersection=nerve[1]
+        **{"n_cubes": 20} | settings,
+        clusterer=DBSCAN(0.3),
+        nerve=nerve[0],
+        min_intersection=nerve[1],
     ).fit(X, lens=lens)
     assert graph["nodes"] == mapper.graph_.to_kmapper()["nodes"]
     assert outline(graph) == outline(mapper)
@@ -187,7 +190,7 @@ def fitted():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: dm.DensityCover(10, 0.3), "X must be a table or a matrix"),
+        (lambda: dm.DensityCover(10, 0.3), "data must be a table"),
         (lambda: dm.DensityCover(X, "auto"), "needs the clusterer"),
         (lambda: dm.DensityCover(X).nerve("simplicial"), "nerve must be"),
         (lambda: dm.DensityCover(X).beta_, "not fitted"),

@@ -26,7 +26,7 @@ from .samples import Broken, Gated, members, survey
 
 
 def fitted(table, **parameters):
-    return dm.DensityMapper(**parameters).fit(table[["x", "y"]], lens="x").graph_
+    return dm.DensityMapper(**{"n_cubes": 20} | parameters).fit(table[["x", "y"]], lens="x").graph_
 
 
 def sent(w):
@@ -62,7 +62,7 @@ def test_every_parameter_is_a_trait_and_the_graph_is_never_stale(widget, table):
         "limits": [[0.1, 0.9]],
         "n_jobs": 1,
     }
-    assert changes.keys() == dm.DensityMapper().get_params().keys()
+    assert {*changes, "features", "standardise"} == dm.DensityMapper().get_params().keys()
     w, so_far = widget(table, lens="x"), {}
     for name, so_far[name] in changes.items():
         setattr(w, name, so_far[name])
@@ -147,9 +147,9 @@ def test_bad_data_and_unknown_options_are_refused_at_once(widget, table):
         widget(table, lens="part")
     with pytest.raises(ValueError, match="600"):
         widget(table, lens=np.arange(5))
-    table.iloc[4, 1] = np.nan
+    table.iloc[4, 1] = np.inf
     for data in (table, table[["x", "y"]].to_numpy()):
-        with pytest.raises(ValueError, match="missing"):
+        with pytest.raises(ValueError, match="infinite"):
             widget(data)
 
 
@@ -226,7 +226,7 @@ def test_a_column_called_beta_is_not_taken_for_the_density(widget, table, tmp_pa
 
 def test_features_may_be_a_matrix_beside_the_table(widget, table):
     notes = table[["part", "x"]].assign(embedding=list(_XY))
-    with pytest.raises(ValueError, match="embedding: lists; stack them"):
+    with pytest.raises(ValueError, match=r"numpy\.stack"):
         widget(notes, lens="x")
     with pytest.raises(ValueError, match="features has 599 rows"):
         widget(notes, lens="x", features=_XY[1:])
@@ -368,7 +368,7 @@ def test_what_is_not_data_is_sent_to_the_right_call(table):
         (dm.datasets.rings(), "different lengths"),
         ([[1, 2], [3]], "different lengths"),
     ]:
-        with pytest.raises(ValueError, match=f"^data must be a table.*{remedy}"):
+        with pytest.raises(ValueError, match=f"^The data must be a table.*{remedy}"):
             dm.MapperWidget(given)
 
 

@@ -13,18 +13,13 @@ _ROWS_TO_RECOGNISE_DISTANCES = 10
 
 def require_distances(values: Any, n_fitted: int) -> None:
     """Check the distances from some rows to the fitted rows."""
-    if issparse(values):
-        raise ValueError(
-            'With metric="precomputed", X must be a dense matrix of distances: a sparse one '
-            "leaves most of them unknown. Pass the features and their metric instead."
-        )
     if values.shape[1] != n_fitted:
         raise ValueError(
             f'With metric="precomputed", X needs the distance to each of the {n_fitted:,} fitted '
             f"rows (a square matrix, when fitting), but its shape is {values.shape}."
         )
     if values.min() < (rounding := -1e-6 * values.max()):
-        rows = np.flatnonzero(values.min(axis=1) < rounding)
+        rows = np.unique((values < rounding).nonzero()[0])
         raise ValueError(
             f"Negative values in data: X holds distances, but row {listed(rows)} goes below 0. "
             "Convert similarities to distances first."
@@ -42,6 +37,8 @@ def check_fitted_matrix(values: Any, precomputed: bool) -> None:
             )
         return
     require_distances(values, values.shape[0])
+    if issparse(values):  # a neighbour graph
+        return
     if values.diagonal().min() > values.mean():
         raise ValueError(
             'With metric="precomputed", X must hold distances, but each row is far from itself. '

@@ -17,15 +17,24 @@ def listed(items: Sequence[Any] | Ints) -> str:
     return shown if len(items) <= _SHOWN else f"{shown} and {len(items) - _SHOWN:,} more"
 
 
-def require_finite(argument: str, values: Any, names: Sequence[Any] | None) -> float:
+def require_finite(
+    argument: str, values: Any, names: Sequence[Any] | None, allow_gaps: bool = False
+) -> float:
     """Returns the largest magnitude."""
     entries = values.data if issparse(values) else values
-    largest = max(float(entries.max(initial=0)), -float(entries.min(initial=0)))
-    if not np.isfinite(largest):
+    most, least = (np.fmax, np.fmin) if allow_gaps else (np.maximum, np.minimum)
+    largest = float(
+        np.maximum(most.reduce(entries, None, initial=0), -least.reduce(entries, None, initial=0))
+    )
+    if np.isnan(largest):
         raise ValueError(
-            f"{argument} has missing (NaN) or infinite values in "
-            f"{_places(values, lambda each: ~np.isfinite(each), names)}. Drop those rows or "
-            "columns, or fill them in (sklearn.impute.SimpleImputer, for example)."
+            f"{argument} has missing (NaN) values in {_places(values, np.isnan, names)}. Drop "
+            "those rows or columns, or fill them in (sklearn.impute.SimpleImputer, for example)."
+        )
+    if np.isinf(largest):
+        raise ValueError(
+            f"{argument} has infinite values in {_places(values, np.isinf, names)}. Replace them "
+            "with a number, or with NaN if they stand for gaps."
         )
     if largest > _LARGEST:
         raise ValueError(

@@ -1,115 +1,215 @@
-"""The columns and row labels of pandas, Polars and Arrow tables."""
+"""The user's data, read once: the one table that fits, views and explanations all share."""
 
-import re
-from collections.abc import Collection, Sequence
-from typing import Any, Literal
+from collections.abc import Hashable, Iterable, Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any, TypedDict
 
 import narwhals as nw
 import numpy as np
 
-from ..arrays import Floats
-from .column import as_numbers
+from ..arrays import Ints
+from .column import Categories, Column, Numbers, format_value, read_column
+from .frames import is_anndata, is_table, require_index, row_labels
 from .messages import listed
+from .roles import Role
+from .storage import Frame, Matrix
 
-_ID_WORDS = {"id", "ids", "idx", "uid", "uuid", "guid", "pk"}
-_ID_NAMES = re.compile(r"index|level_0|unnamed: \d+|", re.IGNORECASE)
-# These words also name measurements, so they mark an id only where no value repeats.
-_SERIAL_WORDS = {"no", "nr", "num", "number", "code", "key", "row", "serial"}
-_ROWS_TO_RECOGNISE_A_COUNTER = 20
+__all__ = ["Preview", "Table", "as_table", "is_table", "row_ids", "row_labels", "table_of"]
 
-
-def is_table(data: Any) -> bool:
-    return nw.dependencies.is_into_dataframe(data)
+_SAMPLE_VALUES = 2_000_000
+_LONGEST_CELL = 200
 
 
-def row_labels(data: Any) -> Any:
-    """The index of a pandas table or series; None where rows go by position."""
-    is_pandas = nw.dependencies.is_pandas_like_dataframe(data)
-    return data.index if is_pandas or nw.dependencies.is_pandas_like_series(data) else None
+class Preview(TypedDict):
+    columns: list[str]
+    ids: list[str]
+    cells: list[list[str]]  # rows × columns
 
 
-def column_labels(table: Any) -> list[Any]:
-    return list((nw.from_native(table) if row_labels(table) is None else table).columns)
+class Table:
+    """A copy of a pandas, Polars or Arrow table, an array, a sparse matrix or an AnnData.
+
+    `columns` are unique strings; methods also take the table's own labels. An AnnData's columns
+    are those of `obs`, and `matrices` holds its X and `obsm`.
+    """
+
+    def __init__(self, data: Any) -> None:
+        self.matrices: dict[str, Any] = {}
+        self._anndata = None
+        if is_anndata(data):
+            # Its X may be most of the machine's memory, so it is copied only if it is fitted.
+            self.matrices = {} if data.X is None else {"X": data.X}
+            self.matrices |= {key: matrix.copy() for key, matrix in data.obsm.items()}
+            self._anndata, data = data, data.obs
+        elif nw.dependencies.is_into_series(data):
+            data = nw.from_native(data, series_only=True).to_frame().to_native()
+        self.has_names = is_table(data)
+        self._storage = storage = Frame(data) if self.has_names else Matrix(data)
+        self.data = storage.data if self._anndata is None else self._anndata
+        self.index: Any = storage.index
+        self.n_rows = int(storage.n_rows)
+        self.columns: list[str] = storage.names
+        self.labels: list[Any] = storage.labels
+        self._names = dict(zip(self.labels[::-1], self.columns[::-1], strict=True))
+        self._names.update(zip(self.columns, self.columns, strict=True))
+        if not self.n_rows:
+            raise ValueError("The data must be a table or an array with rows, but it has no rows.")
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __contains__(self, label: object) -> bool:
+        try:
+            return label in self._names
+        except TypeError:  # an array of values, say
+            return False
+
+    def name(self, label: Hashable) -> str:
+        """The entry of `columns` for a column's label."""
+        if label in self:
+            return self._names[label]
+        if label is not None and label in getattr(self.index, "names", ()):
+            raise ValueError(
+                f"{label!r} is in the data's index, and is no column. Pass data.reset_index()."
+            )
+        choices = [*self.matrices, *self.columns[:1000]]
+        close = get_close_matches(str(label), choices, 1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(choices)}."
+        raise ValueError(f"The data has no column {label!r}. {hint}")
+
+    def resolve(self, labels: Any) -> list[str]:
+        """The entries of `columns` for one label or several, without repeats."""
+        several = isinstance(labels, Iterable) and not isinstance(labels, str)
+        several = several and labels not in self
+        return list(dict.fromkeys(map(self.name, labels if several else [labels])))
+
+    def labels_in(self, value: Any) -> list[Any]:
+        """`value` as a list of labels, known or not; empty if it is values or anything else."""
+        if isinstance(value, str) or value in self:
+            return [value]
+        is_array = isinstance(value, np.ndarray) or nw.dependencies.is_pandas_like_index(value)
+        if not (isinstance(value, list | tuple) or (is_array and value.ndim == 1)):
+            return []
+        # With one entry for each row, it is values, unless they are all names of columns.
+        if len(value) == self.n_rows:
+            return list(value) if all(isinstance(x, str) and x in self for x in value) else []
+        return list(value) if all(isinstance(x, str) or x in self for x in value) else []
+
+    def columns_named_by(self, value: Any) -> list[str]:
+        """The columns that a lens or colour is: by name, or as a part taken from the table."""
+        if is_table(value):
+            labels = list(getattr(value, "column_names", value.columns))
+        elif nw.dependencies.is_into_series(value):
+            labels = [getattr(value, "name", None)]
+        else:
+            labels = self.labels_in(value)
+        return [self.name(label) for label in labels if label in self]
+
+    @cached_property
+    def roles(self) -> dict[str, Role]:
+        """What each column is for."""
+        return {name: self._storage.role(name) for name in self.columns}
+
+    def having(self, *roles: Role) -> list[str]:
+        """The columns in any of these roles."""
+        return [name for name, role in self.roles.items() if role in roles]
+
+    @cached_property
+    def numeric(self) -> list[str]:
+        """The columns of measurements."""
+        return self.having(Role.NUMBER)
+
+    @cached_property
+    def identifiers(self) -> list[str]:
+        return self.having(Role.ID)
+
+    @cached_property
+    def descriptive(self) -> list[str]:
+        """The other columns that can be read: ids, labels, text and dates."""
+        return self.having(*set(Role) - {Role.NUMBER, Role.LISTS})
+
+    def column(self, name: Hashable) -> Column:
+        return self._storage.column(self.name(name))
+
+    def native(self, name: Hashable) -> Any:
+        """A column as its own library has it."""
+        return self._storage.native(self.name(name))
+
+    def per_row(self, values: Any, argument: str) -> Column:
+        """The column that `values` names, or a copy of `values`, which has one for each row."""
+        if isinstance(values, str) or values in self:
+            return self.column(values)
+        if not isinstance(column := values, Numbers | Categories):
+            name = getattr(values, "name", None)
+            column = read_column(values, argument if name in (None, "") else str(name))
+        count = len(column.values if isinstance(column, Numbers) else column.codes)
+        if count != self.n_rows:
+            raise ValueError(
+                f"{argument} has {count:,} values, but the data has {self.n_rows:,} rows."
+            )
+        require_index(argument, values, self.index)
+        return column
+
+    def numbers(self, names: Sequence[str], rows: Ints | None = None) -> Any:
+        """Those columns as a matrix, gaps included; sparse if the data is. Do not change it."""
+        return self._storage.block(list(names), rows)
+
+    def like(self, values: Any, names: Sequence[str]) -> Any:
+        """A matrix with one column for each of `names`, in the data's own type."""
+        return self._storage.like(values, names)
+
+    @staticmethod
+    def sample(rows: Ints, width: int) -> Ints:
+        """A repeatable sample of `rows`, small enough to read `width` columns of at once."""
+        size = min(20_000, max(200, _SAMPLE_VALUES // max(width, 1)))
+        if len(rows) <= size:
+            return rows
+        return np.sort(np.random.default_rng(0).choice(rows, size, replace=False))
+
+    def take(self, rows: Any) -> Any:
+        """The rows at these positions, in the data's own type and with its index."""
+        rows = np.asarray(rows, np.intp)
+        if self._anndata is None:
+            return self._storage.take(rows)
+        is_as_read = self._anndata.obs.index.equals(self.index)
+        return self._anndata[rows if is_as_read else self.index[rows]]
+
+    def row_ids(self, rows: Any) -> list[str]:
+        """The index labels of these rows as text, or their positions where there is no index."""
+        return row_ids(self.index, np.asarray(rows, np.intp))
+
+    def preview(self, rows: Any, limit: int = 10, width: int = 50) -> Preview:
+        """The first `limit` of `rows` as text, in at most `width` columns, labels first."""
+        rows = np.asarray(rows, np.intp)[:limit]
+        ordered = [*self.descriptive, *self.numeric[:width], *self.having(Role.LISTS)]
+        names = [name for name in ordered if self.roles[name] is not Role.EMPTY][:width]
+        columns = [list(map(_cell_text, cells)) for cells in self._storage.cells(names, rows)]
+        cells = [[column[at] for column in columns] for at in range(len(rows))]
+        return {"columns": names, "ids": self.row_ids(rows), "cells": cells}
 
 
-def columns_of(table: Any) -> dict[Any, Any]:
-    """By label. A label that repeats, as pandas allows, gains a number: "a", "a (2)"."""
-    if row_labels(table) is None:
-        frame = nw.from_native(table, eager_only=True)
-        return {column.name: column.to_native() for column in frame.iter_columns()}
-    columns: dict[Any, Any] = {}
-    for label, column in table.items():
-        name, count = label, 1
-        while name in columns:
-            count += 1
-            name = f"{label} ({count})"
-        columns[name] = column
-    return columns
+def as_table(data: Any) -> Table:
+    return data if isinstance(data, Table) else Table(data)
 
 
-def require_columns(argument: str, names: Sequence[Any], present: Collection[Any]) -> None:
-    if absent := [name for name in names if name not in present]:
-        raise ValueError(
-            f"{argument} needs the column {listed(absent)}, which X does not have. "
-            f"Its columns are {listed(list(present))}."
-        )
+def table_of(data: Any, n_rows: int) -> Table | None:
+    """The table, if any, that goes with a graph of `n_rows` rows."""
+    table = None if data is None else as_table(data)
+    if table is not None and len(table) != n_rows:
+        raise ValueError(f"data has {len(table):,} rows, but the graph has {n_rows:,}.")
+    return table
 
 
-def take_columns(table: Any, names: Sequence[Any]) -> Any:
-    """A copy with just these columns, in this order."""
-    if row_labels(table) is None:
-        return nw.from_native(table, eager_only=True).select(names).to_native()
-    position = {name: at for at, name in enumerate(columns_of(table))}
-    return table.take([position[name] for name in names], axis=1).copy()
+def row_ids(index: Any, rows: Ints) -> list[str]:
+    """The labels of `rows` in a pandas index as text, or their positions if it is None."""
+    if index is None:
+        return list(map(str, rows.tolist()))
+    labels = index[rows]
+    return list(map(str, labels.tolist() if labels.nlevels > 1 else labels.astype(str).tolist()))
 
 
-def _storage(column: Any) -> Literal["integer", "category", "other"]:
-    # Asking narwhals about each of 20,000 plain columns would take seconds.
-    if isinstance(dtype := getattr(column, "dtype", None), np.dtype):
-        return "integer" if dtype.kind in "iu" else "other"
-    dtype = nw.from_native(column, series_only=True).dtype
-    if dtype in (nw.Categorical, nw.Enum):
-        return "category"
-    return "integer" if dtype.is_integer() else "other"
-
-
-def measurements(column: Any) -> Floats | None:
-    """A column as floats; None for text, dates and categories, even numbered ones."""
-    if _storage(column) == "category":
-        return None
-    try:
-        values, kind = as_numbers(column)
-    except TypeError:
-        return None
-    return values if kind == "number" else None
-
-
-def identifier_columns(table: Any) -> list[Any]:
-    """The numeric columns that label rows rather than measure them."""
-    return [name for name, column in columns_of(table).items() if is_identifier(name, column)]
-
-
-def is_identifier(name: Any, column: Any) -> bool:
-    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", str(name)) or [""]
-    first, last = words[0].lower(), words[-1].lower()
-    is_named = bool({first, last} & _ID_WORDS or _ID_NAMES.fullmatch(str(name).strip()))
-    if not (is_named or last in _SERIAL_WORDS or _storage(column) == "integer"):
-        return False
-    if (values := measurements(column)) is None:
-        return False
-    values = values[np.isfinite(values)]
-    if not len(values) or (values != np.round(values)).any():
-        return False
-    return is_named or bool(
-        len(values) >= _ROWS_TO_RECOGNISE_A_COUNTER
-        and (np.ptp(values) == len(values) - 1 or last in _SERIAL_WORDS)
-        and len(np.unique(values)) == len(values)
-    )
-
-
-def same_columns(part: Any, table: Any) -> list[Any]:
-    """The columns of `table` that `part`, a series or a table, was taken from."""
-    if not is_table(table):
-        return []
-    names = column_labels(part) if is_table(part) else [getattr(part, "name", None)]
-    return [name for name in column_labels(table) if name in names]
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, float | np.floating):
+        return format_value(float(cell), digits=6)
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00")[:_LONGEST_CELL]

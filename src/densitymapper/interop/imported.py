@@ -11,9 +11,10 @@ from scipy.sparse import csr_array
 
 from ..arrays import Bools, Ints, offsets
 from ..cluster.nodes import Nodes
-from ..data.lens import Lens, read_lens
-from ..data.table import row_labels
+from ..data.frames import row_labels
+from ..data.lens import Lens
 from ..graph import MapperGraph
+from ..lenses.request import read_lens
 from ..nerve import Edges, are_adjacent, overlaps
 from ..pipeline import Pipeline, assemble
 from ..unassigned import Reason, Unassigned

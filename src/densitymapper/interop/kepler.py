@@ -49,7 +49,7 @@ class DensityCover:
         self.n_neighbors = n_neighbors
         self.metric = metric
         self.verbose = verbose
-        self._features = read_features(X, has_ids=metric != "precomputed")
+        self._features = read_features(X, has_ids=str(metric) != "precomputed")
         self._pipeline: Pipeline | None = None
         self._settings()
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from ..arrays import Floats
-from ..data.principal import first_component
+from ..data.principal import principal_component
 from ..progress import one_blas_thread
 from .distinct import Distinct, distinct_in_graph, distinct_in_matrix, distinct_rows
 from .graph_index import landmark_distances, landmark_distances_of_new_rows, symmetric_graph
@@ -131,15 +131,17 @@ class Geometry:
         return replace(space, features=features, rows=np.arange(len(lens)), lens=lens, guide=guide)
 
     @one_blas_thread()
-    def first_component(self) -> tuple[Floats, Callable[[Any], Floats]]:
-        """The default lens: its score for each row, and the function that scores new rows."""
+    def principal_component(self, number: int = 1) -> tuple[Floats, Callable[[Any], Floats]]:
+        """Its score for each row, and the function that scores new rows."""
         if self.metric == "mahalanobis" or (self.metric == "precomputed" and not self._is_graph):
             rows, prepare = self.values, _as_given
         elif self._is_graph or (self._is_wide and self._embedded.size > _SAMPLE_ENTRIES):
             rows, prepare = self._coordinates, self._coordinates_of
         else:
             rows, prepare = self._embedded, self._embed_new
-        score = first_component(rows, self.metric == "precomputed" and not self._is_graph)
+        score = principal_component(
+            rows, self.metric == "precomputed" and not self._is_graph, number
+        )
         return score(rows), partial(_composed, score, prepare)
 
 

@@ -10,10 +10,11 @@ from scipy.sparse import issparse
 
 from ..arrays import read_only
 from ..data.features import Features
-from ..data.lens import Lens, read_lens
+from ..data.lens import Lens
 from ..data.messages import require_finite
 from ..estimator import DensityMapper
 from ..graph import MapperGraph
+from ..lenses.request import read_lens
 from ..view.table import UserTable
 from .snapshot import DATA, PARAMETERS, Memo, Snapshot
 

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import issparse
 
 from ..arrays import Floats, Ints
+from ..data.principal import direction_across
 from ..explain.contrast import contrast
 from ..graph import MapperGraph
 from ..view.colours import NODE_SCALE, row_values, scale_colours, value_range
-from ..view.layout.guide import direction_across
 from ..view.payload import Json, axes_payload, ramp
 from ..view.table import UserTable
 from ..view.table.column import Numbers

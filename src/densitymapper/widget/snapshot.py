@@ -8,7 +8,7 @@ from ..estimator import DensityMapper
 
 Result = TypeVar("Result")
 
-PARAMETERS = tuple(DensityMapper().get_params())
+PARAMETERS = tuple(x for x in DensityMapper().get_params() if x not in ("features", "standardise"))
 DATA = ("features", "standardise", "lens")
 FIT = (*DATA, *PARAMETERS, "compare")
 DISPLAY = ("color", "aggregate", "graph_layout", "panel")

@@ -4,43 +4,19 @@ Node numbers change with every setting, but rows stay. So each free choice in a 
 of a loop is on top, which component comes first) is made from the rows.
 """
 
-from typing import Any
-
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import csr_array
 
 from ...arrays import Floats, Ints
 from ...graph import MapperGraph
 from ...topology.betti import components
 
 ASPECT = 2.0  # width over height of a notebook's picture
-_ROWS_FOR_AXIS = 512
-_ROWS_OF_A_NODE = 8
-_POWER_ROUNDS = 12
 
 
 def depths(graph: MapperGraph) -> Floats:
     """How far down each node lies along the data's main direction across the lens."""
-    spaced = (np.arange(_ROWS_OF_A_NODE) + 0.5) / _ROWS_OF_A_NODE
-    picks = graph.node_starts[:-1, None] + (graph.node_sizes[:, None] * spaced).astype(int)
-    rows = graph.node_rows[picks]
-    if (features := graph.features) is None:
-        return np.asarray(rows.mean(axis=1))
-    sample = np.random.default_rng(0).integers(graph.n_rows, size=_ROWS_FOR_AXIS)
-    axis = direction_across(features[sample], graph.lens.values[sample, 0])
-    return np.asarray(-(features[rows.ravel()] @ axis).reshape(rows.shape).mean(axis=1), float)
-
-
-def direction_across(features: Any, lens: Floats) -> Floats:
-    """The first principal axis of what a straight line in the lens leaves unexplained."""
-    features = features if issparse(features) else features - features.mean(axis=0)
-    trend = np.linalg.qr(np.column_stack([np.ones(len(lens)), lens - lens.mean()]))[0]
-    scores = np.random.default_rng(0).normal(size=len(lens))
-    for _ in range(_POWER_ROUNDS):
-        axis = features.T @ (scores - trend @ (trend.T @ scores))
-        axis /= np.copysign(np.linalg.norm(axis), axis[abs(axis).argmax()]) or 1
-        scores = features @ axis
-    return np.asarray(axis)
+    return graph.node_means(np.arange(graph.n_rows) if graph.across is None else -graph.across)
 
 
 def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:

@@ -1,0 +1,77 @@
+"""Fill gaps by nearest-neighbour hot-deck imputation: a row copies from one that is like it.
+
+A mean, even of neighbours, lands where no row is (the middle of a ring), and all the rows with that
+gap then make a strand of their own. A copied value lands on the data.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..progress import track
+from .sampling import spread_sample
+
+_MOST_DONORS = 3000
+_BLOCK_ROWS = 256
+_LENS_SHARE = 0.25  # of the features' variance, as in the neighbour search
+
+
+@dataclass(frozen=True)
+class Donors:
+    """Rows to copy from. A lens that was given helps to choose among them."""
+
+    values: Floats  # features and then the lens, with their own gaps
+    means: Floats
+    variances: Floats
+    weights: Floats
+
+    @classmethod
+    def among(cls, features: Floats, lens: Floats) -> "Donors":
+        values = np.hstack([features, lens])
+        is_known, width = ~np.isnan(values), features.shape[1]
+        counts = is_known.sum(axis=0).clip(min=1)
+        means = values.sum(axis=0, where=is_known) / counts
+        centred = np.where(is_known, values - means, 0)
+        variances = np.square(centred).sum(axis=0) / counts
+        weights = np.ones(len(means))
+        share = _LENS_SHARE * (variances[:width].sum() or 1) / max(lens.shape[1], 1)
+        weights[width:] = np.sqrt(share / np.where(variances, variances, 1)[width:])
+        centred *= weights
+
+        def sample(rows: Ints, count: int) -> Ints:
+            return rows[spread_sample(centred[rows], count)]
+
+        # Rows with few gaps make the best donors, but every column needs some that have it.
+        n_gaps = (~is_known).sum(axis=1)
+        enough = np.sort(n_gaps)[: 2 * _MOST_DONORS][-1]
+        rows = sample(np.flatnonzero(n_gaps <= enough), _MOST_DONORS)
+        for column in np.flatnonzero(is_known[rows].sum(axis=0) < counts.clip(max=100)):
+            rows = np.r_[rows, sample(np.flatnonzero(is_known[:, column]), 100)]
+        return cls(values[rows], means, variances * weights**2, weights)
+
+    def fill(self, features: Floats, lens: Floats) -> Floats:
+        """A copy of `features` without gaps."""
+        filled, width = features.copy(), features.shape[1]
+        is_unknown = np.isnan(self.values)
+        theirs = np.where(is_unknown, 0, (self.values - self.means) * self.weights)
+        # Squared distance over the row's known columns, less the part that is the row's own. A
+        # donor's gap counts as a value drawn at random, so it cannot make the donor seem near.
+        terms = np.hstack([-2 * theirs, theirs**2 + is_unknown * self.variances]).T
+        lacks = np.where(is_unknown.T, np.inf, 0)
+        # A column that no row has is constant.
+        is_empty = is_unknown[:, :width].all(axis=0)
+        filled[:, is_empty] = 0
+        needy = np.flatnonzero(np.isnan(filled).any(axis=1))
+        starts = range(0, len(needy), _BLOCK_ROWS)
+        for start in track("Filling gaps", starts, len(starts)):
+            rows = needy[start : start + _BLOCK_ROWS]
+            ours = (np.hstack([filled[rows], lens[rows]]) - self.means) * self.weights
+            distances = np.hstack([np.nan_to_num(ours), ~np.isnan(ours)]) @ terms
+            while len(rows):
+                gaps = np.isnan(filled[rows])
+                donors = (distances + lacks[gaps.argmax(axis=1)]).argmin(axis=1)
+                filled[rows] = np.where(gaps, self.values[donors, :width], filled[rows])
+                is_left = np.isnan(filled[rows]).any(axis=1)
+                rows, distances = rows[is_left], distances[is_left]
+        return filled
