@@ -47,6 +47,14 @@ class Selection:
             rows = np.unique(np.concatenate([rows, *map(graph.edge_rows, edges)]))
         return cls(read_only(rows), graph, tuple(numbers), edges)
 
+    def plus(self, other: "Selection") -> "Selection":
+        """The rows in either."""
+        return Selection(read_only(np.union1d(self.rows, other.rows)))
+
+    def minus(self, other: "Selection") -> "Selection":
+        """The rows that are not in `other`."""
+        return Selection(read_only(np.setdiff1d(self.rows, other.rows)))
+
     def mask(self, n_rows: int) -> Bools:
         mask = np.zeros(n_rows, bool)
         mask[self.rows] = True
