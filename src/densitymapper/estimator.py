@@ -21,6 +21,7 @@ from .pipeline import Pipeline
 from .preparing import Prepared, Request, check, prepare
 from .settings import read_settings
 from .tuning.resolution import Choice, choose_resolution
+from .tuning.support import Support, support
 from .tuning.sweep import Cell, Sweep, sweep
 
 if TYPE_CHECKING:
@@ -244,6 +245,15 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         """Build the graph at every pair of settings, on one neighbour search, and compare them."""
         check_is_fitted(self)
         return sweep(self._pipeline, n_cubes, perc_overlap, on_cell)
+
+    def support(self, on_progress: Callable[[int, int], None] | None = None) -> list[Support]:
+        """How often each component, branch and loop comes back when the rows are resampled.
+
+        Each result has `.kind`, `.nodes`, `.rows` and `.support`, from 0 to 1. Believe those with
+        0.8 or more. `on_progress` is called with the resamples done and their total.
+        """
+        check_is_fitted(self)
+        return support(self.graph_, self._pipeline, self.rows_, on_progress)
 
     def reeb_distance(self) -> ReebDistance:
         """How far the graph's diagram is from the neighbour graph's, with the noise floor."""

@@ -56,7 +56,7 @@ def _home_nodes(graph: MapperGraph) -> Ints:
     """For each row, the node that holds it and is nearest along the lens; -1 if none holds it."""
     nodes, lens = np.arange(graph.n_nodes).repeat(graph.node_sizes), graph.lens.values
     gaps = (lens[graph.node_rows] - graph.node_lens[nodes]) / np.where(
-        (spans := np.ptp(lens, axis=0)) > 0, spans, 1
+        (spans := np.nanmax(lens, axis=0) - np.nanmin(lens, axis=0)) > 0, spans, 1
     )
     order = np.argsort(np.square(gaps).sum(axis=1), kind="stable")
     rows, first = np.unique(graph.node_rows[order], return_index=True)
