@@ -67,7 +67,7 @@ def _turned_to(points: Floats, targets: Floats) -> Floats:
 
 
 def _opened(points: Floats) -> Floats:
-    """With room for each node. Each axis moves towards its ranks, so crowds grow and tails shrink."""
+    """With room for each node. Each axis moves towards its ranks: crowds grow, tails shrink."""
     spans = np.ptp(points, axis=0)
     ordered, ranks = np.sort(points, axis=0), np.linspace(0, 1, len(points))
     for axis, span in enumerate(spans):

@@ -1,8 +1,10 @@
 """Order the nodes of each layer so that few edges cross, and heavy edges least of all.
 
 Nodes are chained into strands along their heaviest edges, and whole strands are moved up and down,
-so two strands never cross. This is the global sifting of Bachmaier, Brandenburg, Brunner and Hübner.
+so two strands never cross. This is known as global sifting.
 """
+
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -33,9 +35,9 @@ def order_layers(layers: Ints, labels: Ints, edges: Ints, weights: Floats, depth
     ends = np.vstack([edges, edges[:, ::-1] + [count, 0]])
     links = csr_array((np.tile(weights, 2), ends.T), (2 * count, count))
     arrays = starts, members, layers[first], labels[first], links.indptr, strands[links.indices]
-    graph = (*(each.astype(np.int64) for each in arrays), links.data.astype(float))
+    graph: Any = (*(each.astype(np.int64) for each in arrays), links.data.astype(float))
 
-    key = np.bincount(strands, depth) / np.diff(starts)
+    key: Floats = np.bincount(strands, depth) / np.diff(starts)
     best, fewest = np.zeros(count), np.full(labels.max() + 1, np.inf)
     rng = np.random.default_rng(0)
     for _ in range(np.clip(_STRANDS_IN_ALL_STARTS // len(first), 1, _MOST_STARTS)):
@@ -68,7 +70,7 @@ def _strands(count: int, edges: Ints, weights: Floats) -> Ints:
 
 
 def _smoothed(values: Floats, pairs: Ints, weights: Floats) -> Floats:
-    """Random values that have been averaged with their neighbours', so that linked ones are near."""
+    """Values averaged again and again with their neighbours', so that linked ones are near."""
     ends, weights = np.vstack([pairs, pairs[:, ::-1]]), np.tile(weights, 2)
     totals = np.maximum(np.bincount(ends[:, 0], weights, len(values)), 1e-12)
     for _ in range(20):
@@ -83,7 +85,8 @@ def _crossings(order: Ints, edges: Ints, weights: Floats, labels: Ints) -> Float
     ends = np.argsort(order)[edges]
     by_start = np.lexsort(ends.T[::-1])
     crossed = _weight_of_larger(ends[by_start, 1], weights[by_start], np.zeros(len(order) + 1))
-    return np.bincount(labels[edges[by_start, 0]], crossed * weights[by_start], labels.max() + 1)
+    costs = crossed * weights[by_start]
+    return np.bincount(labels[edges[by_start, 0]], costs, labels.max() + 1).astype(float)
 
 
 @njit(cache=True, nogil=True)
