@@ -7,10 +7,12 @@ import pytest
 from distributed import Client, LocalCluster
 from joblib import parallel_config
 from scipy.sparse import csr_array
+from sklearn import config_context
 from sklearn.base import clone
-from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans
+from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans, SpectralClustering
 from sklearn.metrics import pairwise_distances
 from sklearn.mixture import GaussianMixture
+from sklearn.neighbors import RadiusNeighborsTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
@@ -63,6 +65,15 @@ def test_weighted_passes_the_kernel(clusterer):
     assert expected != by_hand(lambda rows, _: clone(clusterer).fit_predict(rows))
     for each in clusterer, make_pipeline(FunctionTransformer(), clusterer):
         assert outline(fit(X, LENS, clusterer=each, widening="none", weighted=True))[0] == expected
+
+
+def test_weights_reach_a_pipelines_last_step_under_metadata_routing():
+    clusterer = KMeans(3, random_state=0)
+    expected = by_hand(lambda rows, w: clone(clusterer).fit_predict(rows, sample_weight=w))
+    pipeline = make_pipeline(StandardScaler(with_mean=False, with_std=False), clusterer)
+    with config_context(enable_metadata_routing=True):
+        found = fit(X, LENS, clusterer=pipeline, widening="none", weighted=True)
+    assert outline(found)[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -118,6 +129,27 @@ def test_distances_reach_the_clusterer():
         fit(distances, LENS, clusterer=DBSCAN(0.2), metric="precomputed")
     with pytest.raises(ValueError, match="on both the mapper and its clusterer"):
         fit(X, LENS, clusterer=on_distances)
+
+
+@pytest.mark.filterwarnings("ignore:Graph is not fully connected", "ignore:Precomputed sparse")
+def test_distances_are_never_read_as_affinities():
+    rng = np.random.default_rng(0)
+    lines = np.c_[rng.random(300), np.repeat([0, 5], 150) + 0.1 * rng.random(300)]
+    distances, spectral = pairwise_distances(lines), SpectralClustering(2, affinity="precomputed")
+
+    def betti(clusterer):
+        return fit(distances, lines[:, 0], metric="precomputed", clusterer=clusterer).graph_.betti
+
+    with pytest.raises(ValueError, match="as affinities"):
+        betti(spectral)
+    assert betti(make_pipeline(FunctionTransformer(lambda d: np.exp(-d)), spectral)) == (2, 0)
+    assert betti(SpectralClustering(2, affinity="precomputed_nearest_neighbors")) == (2, 0)
+
+
+def test_a_pipeline_may_compute_its_own_distances():
+    steps = RadiusNeighborsTransformer(radius=0.2), DBSCAN(0.2, metric="precomputed")
+    expected = outline(fit(X, LENS, clusterer=DBSCAN(0.2)))
+    assert outline(fit(X, LENS, clusterer=make_pipeline(*steps))) == expected
 
 
 def test_a_faulty_clusterer_is_explained():

@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from sklearn.cluster import DBSCAN
 from sklearn.neighbors import NearestNeighbors
 
+import densitymapper as dm
 from densitymapper.cluster.dbscan import fast_dbscan
 
 
@@ -19,12 +20,21 @@ def cloud(rng, n_rows, n_columns):
 
 
 def served(clusterer, X, rows=None):
-    """Whether the compiled code answered. If so, its answer is checked."""
+    """Whether the compiled code answered. The labels are checked whoever gave them."""
     rows = np.arange(len(X)) if rows is None else rows
+    expected = clusterer.fit_predict(X[rows].astype(float))
     labels = fast_dbscan(clusterer, X)(rows)
-    if labels is not None:
-        assert labels.tolist() == clusterer.fit_predict(X[rows].astype(float)).tolist()
+    assert (in_one_set(clusterer, X[rows]) if labels is None else labels).tolist() == list(expected)
     return labels is not None
+
+
+def in_one_set(clusterer, X):
+    """The labels that a fit gives."""
+    mapper = dm.DensityMapper(1, widening="none", clusterer=clusterer)
+    graph, labels = mapper.fit(X, lens=np.zeros(len(X))).graph_, np.full(len(X), -1)
+    for node in range(graph.n_nodes):
+        labels[graph.rows(node)] = node
+    return labels
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
@@ -64,9 +74,10 @@ def test_ties_at_eps_are_left_to_scikit_learn(step):
 @pytest.mark.parametrize("n_columns", [2, 12, 20])
 @pytest.mark.parametrize("algorithm", ["auto", "ball_tree", "brute"])
 def test_far_from_the_origin(offset, n_columns, algorithm):
+    """There, scikit-learn's matrix products round so much that only it can give its labels."""
     X = 30 * cloud(np.random.default_rng(1), 300, n_columns) + offset
-    is_served = served(DBSCAN(6, algorithm=algorithm), X)
-    assert is_served or n_columns > 2 or algorithm == "brute"
+    multiplies = algorithm == "brute" or n_columns > 15
+    assert served(DBSCAN(6, algorithm=algorithm), X) == (offset == 1e3 or not multiplies)
 
 
 def test_other_kinds_are_left_to_scikit_learn():

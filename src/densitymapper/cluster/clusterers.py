@@ -1,11 +1,13 @@
 """Cluster each set with the user's scikit-learn-style clusterer."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from inspect import signature
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from sklearn import config_context
 from sklearn.base import clone
 
 from ..arrays import Floats, Ints
@@ -27,13 +29,28 @@ def check_clusterer(settings: Mapping[str, Any]) -> None:
             f"weighted=True passes the kernel as sample_weight, which {name} does not take. "
             "Use one that does, such as DBSCAN or KMeans, or set weighted=False."
         )
-    parameters = parameters_of(clusterer)
-    wants_distances = any(isinstance(v, str) and v == "precomputed" for v in parameters.values())
-    if parameters and wants_distances != (settings["metric"] == "precomputed"):
+    if not parameters_of(clusterer):
+        return
+    # A pipeline's first step may turn rows into distances, or distances into affinities.
+    first, has_distances = _first_step(clusterer), settings["metric"] == "precomputed"
+    if {"affinity", "kernel"} & _precomputed(first, "precomputed"):
+        raise ValueError(
+            f"{first!r} reads a precomputed matrix as affinities, where large means near, but the "
+            "mapper hands it distances or features. Choose another affinity, such as "
+            "'precomputed_nearest_neighbors' for distances, or put a step that makes affinities "
+            "before it in a pipeline."
+        )
+    reader = clusterer if has_distances else first
+    if bool(_precomputed(reader, "precomputed", "precomputed_nearest_neighbors")) != has_distances:
         raise ValueError(
             'Set metric="precomputed" on both the mapper and its clusterer, or on neither: '
             f"the mapper has metric={settings['metric']!r} and the clusterer is {clusterer!r}."
         )
+
+
+def _precomputed(estimator: Any, *values: str) -> set[str]:
+    """The names of its parameters that have one of these values."""
+    return {n for n, v in parameters_of(estimator).items() if isinstance(v, str) and v in values}
 
 
 def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str, Any]) -> Ints:
@@ -44,19 +61,12 @@ def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str
     pending = [slice(starts[number], starts[number + 1]) for number in large]
     labels = np.full(len(rows), SKIPPED, np.int32)
 
-    if not settings["weighted"] and (dbscan := fast_dbscan(clusterer, values)):
-
-        def serve(span: tuple[int, int]) -> list[slice]:
-            declined = []
-            for members in pending[slice(*span)]:
-                if (found := dbscan(rows[members])) is None:
-                    declined.append(members)
-                else:
-                    labels[slots[members]] = found
-            return declined
-
-        served = on_threads("Clustering", serve, spans(len(pending), len(rows)))
-        pending = [members for declined in served for members in declined]
+    if not settings["weighted"]:
+        known = label_with_dbscan(clusterer, values, [rows[members] for members in pending])
+        for members, found in zip(pending, known, strict=True):
+            if found is not None:
+                labels[slots[members]] = found
+        pending = [members for members, found in zip(pending, known, strict=True) if found is None]
 
     def task(members: slice) -> Any:
         part = values[rows[members]]
@@ -72,16 +82,32 @@ def cluster_sets(values: Any, sets: Sets, weights: Floats, settings: Mapping[str
     return labels
 
 
+def label_with_dbscan(clusterer: Any, values: Any, sets: list[Ints]) -> list[Ints | None]:
+    """The labels of each set of rows from the compiled DBSCAN; None where it cannot give them."""
+    if not (sets and (dbscan := fast_dbscan(clusterer, values))):
+        return [None] * len(sets)
+    chunks = [sets[slice(*span)] for span in spans(len(sets), sum(map(len, sets)))]
+    found = on_threads("Clustering", lambda chunk: list(map(dbscan, chunk)), chunks)
+    return [labels for chunk in found for labels in chunk]
+
+
 def _cluster(clusterer: Any, part: Any, weights: Floats | None) -> Ints:
     options = {} if weights is None else {f"{_last_step(clusterer)[0]}sample_weight": weights}
-    # KeplerMapper hands its clusterer float64.
-    found = np.asarray(clone(clusterer, safe=False).fit_predict(part.astype(np.float64), **options))
+    part = part.astype(np.float64)  # as KeplerMapper hands it over
+    # With routing on, a pipeline refuses the prefix that sends the weights to its last step.
+    with config_context(enable_metadata_routing=False) if options else nullcontext():
+        found = np.asarray(clone(clusterer, safe=False).fit_predict(part, **options))
     if found.shape != part.shape[:1] or found.dtype.kind not in "biuf":
         raise ValueError(
             f"clusterer must return one whole number for each row, but for {part.shape[0]:,} rows "
             f"it returned {found.dtype} of shape {found.shape}."
         )
     return np.where(found >= 0, found, NOISE).astype(np.int32)
+
+
+def _first_step(clusterer: Any) -> Any:
+    steps = getattr(clusterer, "steps", None)
+    return _first_step(steps[0][1]) if isinstance(steps, list) else clusterer
 
 
 def _last_step(clusterer: Any) -> tuple[str, Any]:
