@@ -3,6 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import caching  # noqa: F401 (before anything is compiled)
+
+# isort: split
 from . import datasets
 from .estimator import DensityMapper
 from .graph import MapperGraph
@@ -11,12 +14,14 @@ from .interop.kepler import DensityCover
 from .lenses import Pseudotime
 
 if TYPE_CHECKING:
+    from .interop.kepler_mapper import KeplerMapper
     from .topology.bottleneck import bottleneck
     from .widget import MapperWidget
 
 __all__ = [
     "DensityCover",
     "DensityMapper",
+    "KeplerMapper",
     "MapperGraph",
     "MapperWidget",
     "Pseudotime",
@@ -26,7 +31,11 @@ __all__ = [
 ]
 
 # A script that only fits does not pay for importing these.
-_MODULE_OF = {"MapperWidget": ".widget", "bottleneck": ".topology.bottleneck"}
+_MODULE_OF = {
+    "KeplerMapper": ".interop.kepler_mapper",
+    "MapperWidget": ".widget",
+    "bottleneck": ".topology.bottleneck",
+}
 
 
 def __getattr__(name: str) -> Any:

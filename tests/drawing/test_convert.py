@@ -1,4 +1,6 @@
+import io
 import json
+from dataclasses import replace
 
 import kmapper as km
 import networkx as nx
@@ -45,6 +47,29 @@ def test_networkx_graphs_serialise(fit_circle):
     network = fit_circle(clusterer=DBSCAN(0.1), kernel=lambda u: 1.0 * (u <= 1)).to_networkx()
     copy = nx.node_link_graph(json.loads(json.dumps(nx.node_link_data(network))))
     assert nx.utils.graphs_equal(copy, network)
+
+
+@pytest.mark.parametrize("kind", ["graphml", "gexf", "gml"])
+@pytest.mark.parametrize("settings", [{}, {"nerve": "multi"}, {"limits": [[-1, np.inf]]}])
+def test_networkx_writes_files_that_hold_rows_and_positions(fit_circle, kind, settings):
+    graph, file = fit_circle(**settings), io.BytesIO()
+    network = graph.to_networkx()
+    getattr(nx, f"write_{kind}")(network, file)
+    read = getattr(nx, f"read_{kind}")(io.BytesIO(file.getvalue()))
+    assert (list(read), read.number_of_edges()) == (list(graph.node_ids), graph.n_edges)
+    for node, facts in read.nodes(data=True):
+        assert json.loads(facts["membership"]) == graph.rows(node).tolist()
+        place = facts["viz"]["position"] if kind == "gexf" else facts
+        assert (place["x"], place["y"]) == (network.nodes[node]["x"], network.nodes[node]["y"])
+    assert len({(facts["x"], facts["y"]) for facts in read.nodes.values()}) == graph.n_nodes
+
+
+def test_a_plain_networkx_graph_counts_parallel_edges(fit_circle):
+    graph = fit_circle(2, nerve="multi")
+    network = replace(graph, settings={"nerve": "adjacent"}).to_networkx()
+    [(*ends, facts)] = network.edges(data=True)
+    assert (type(network), facts["count"]) == (nx.Graph, 2)
+    assert facts["shared"] == len(np.intersect1d(*map(graph.rows, ends)))
 
 
 def test_parallel_edges_survive_where_the_format_has_them(fit_circle):

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import pairwise_distances
 from sklearn.metrics.pairwise import _VALID_METRICS, PAIRWISE_BOOLEAN_FUNCTIONS
 
-from densitymapper.data.scale import fit_scale
+from densitymapper.neighbours.geometry import Geometry
 from densitymapper.neighbours.nearest import find_neighbours
 from tests.inputs.samples import fit, outline, ring
 
@@ -21,8 +21,7 @@ METRICS = sorted(set(_VALID_METRICS) - {"wminkowski", "matching", "sokalmichener
 
 
 def nearest_rows(values, metric):
-    """Under a constant lens, which leaves the metric alone to decide."""
-    found = find_neighbours(values, fit_scale(np.zeros((values.shape[0], 1)), "uniform"), 8, metric)
+    found = find_neighbours(Geometry(values, metric), None, 8)
     return found.space.rows[found.positions[found.point_of_row]]
 
 

@@ -104,3 +104,44 @@ def test_mismatched_arguments_are_explained():
     ]:
         with pytest.raises(ValueError, match=message):
             dm.from_kmapper(*arguments)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_numbered_nodes_and_links_listed_from_both_ends(saved):
+    graph = {"nodes": {7: [0, 1], 3: [1, 2, 2], 5: [2]}, "links": {7: [3], 3: [7, 5]}}
+    imported = dm.from_kmapper(json.loads(json.dumps(graph)) if saved else graph)
+    assert imported.node_ids == ("7", "3", "5")
+    assert (imported.edges.tolist(), imported.edge_shared.tolist()) == ([[0, 1], [1, 2]], [1, 1])
+
+
+@pytest.mark.parametrize("has_cover", [False, True])
+def test_a_multinerve_keeps_its_parallel_links(has_cover):
+    cover = dm.DensityCover(X, 2)
+    graph = km.KeplerMapper().map(LENS, X, DBSCAN(0.3), cover, cover.nerve("multi"))
+    imported = dm.from_kmapper(graph, cover=cover if has_cover else None)
+    assert (imported.n_nodes, imported.n_edges, imported.betti) == (2, 2, (1, 1))
+
+
+@pytest.mark.parametrize("kind", [km.KeplerMapper, dm.KeplerMapper])
+@pytest.mark.parametrize(
+    ("change", "lens"),
+    [
+        ({"perc_overlap": 0.8}, LENS),
+        ({"kernel": "square"}, LENS),
+        ({"n_neighbors": 40}, LENS),
+        ({}, LENS + 1e-4 * X[:, 1:]),
+    ],
+)
+def test_a_cover_that_was_fitted_again_is_refused(kind, change, lens):
+    cover = dm.DensityCover(X, 8, 0.6)
+
+    def build(lens, eps):
+        return kind().map(lens, X, DBSCAN(eps), cover, cover.nerve())
+
+    first, _ = build(LENS, 0.3), build(LENS, 0.1)
+    assert dm.from_kmapper(first, cover=cover).betti == (1, 1)
+    vars(cover).update(change)
+    last = build(lens, 0.08)
+    assert dm.from_kmapper(last, cover=cover).n_nodes == len(last["nodes"])
+    with pytest.raises(ValueError, match="fitted again"):
+        dm.from_kmapper(first, cover=cover)

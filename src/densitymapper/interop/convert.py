@@ -2,15 +2,18 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from ..arrays import Ints
 from ..graph import MapperGraph
 from ..topology.betti import components
 from ..view.colours import EDGE_SCALE, colour_by, edge_widths, node_radii, scale_colours
 from ..view.layout import force_layout
 
+DEFAULT_CLUSTERER = "neighbour graph"
 # ipycytoscape makes a widget of each node and edge. Near 2,000, Jupyter's message limit drops some.
 MOST_IPYCYTOSCAPE_ELEMENTS = 1200
 _EDGE_PIXELS = 45
@@ -33,14 +36,11 @@ _STYLE = [
 def to_kmapper(graph: MapperGraph) -> dict[str, Any]:
     """Parallel edges become one link, since KeplerMapper has no others."""
     ids, settings = graph.node_ids, graph.settings
-    pairs = [[ids[a], ids[b]] for a, b in np.unique(graph.edges, axis=0).tolist()]
-    links = defaultdict(list)
-    for first, second in pairs:
-        links[first].append(second)
+    links, simplices = links_and_simplices(ids, np.unique(graph.edges, axis=0))
     return {
         "nodes": {node: graph.rows(number).tolist() for number, node in enumerate(ids)},
         "links": links,
-        "simplices": [[node] for node in ids] + pairs,
+        "simplices": simplices,
         "meta_data": {
             # KeplerMapper's page does not escape this entry, so it never holds a column's name.
             "projection": "custom",
@@ -54,26 +54,58 @@ def to_kmapper(graph: MapperGraph) -> dict[str, Any]:
     }
 
 
+def links_and_simplices(ids: Sequence[str], ends: Ints) -> tuple[Any, list[list[str]]]:
+    """Edges in the two forms that KeplerMapper keeps."""
+    pairs = [[ids[a], ids[b]] for a, b in ends.tolist()]
+    links = defaultdict(list)
+    for first, second in pairs:
+        links[first].append(second)
+    return links, [[node] for node in ids] + pairs
+
+
 def _clusterer_name(graph: MapperGraph) -> str:
     clusterer = graph.settings.get("clusterer", "unknown")
-    return "neighbour graph" if clusterer is None else str(clusterer)
+    return DEFAULT_CLUSTERER if clusterer is None else str(clusterer)
+
+
+class _Attributes(dict[str, Any]):
+    """Attributes that NetworkX can write, although GraphML holds only numbers and text.
+
+    Its writers read `items`, which gives a list as JSON and leaves out None and GEXF's own `viz`.
+    """
+
+    def items(self) -> Any:
+        return {
+            name: json.dumps(value) if isinstance(value, list) else value
+            for name, value in super().items()
+            if value is not None and name != "viz"
+        }.items()
+
+    def copy(self) -> "_Attributes":
+        return _Attributes(super().items())
+
+    def __eq__(self, other: object) -> bool:
+        """Also equal to what was read back from a file."""
+        return dict(super().items()) == other or dict(self.items()) == other
 
 
 def to_networkx(graph: MapperGraph) -> Any:
-    """Nodes have membership (their rows), size, cube, component, lens and, if known, beta.
+    """Nodes have membership (their rows), size, cube, component, lens, x, y and, if known, beta.
 
     Edges have weight (the kernel weight), shared and jaccard. The graph has its settings.
     """
     import networkx as nx
 
-    network = nx.MultiGraph() if graph.settings["nerve"] == "multi" else nx.Graph()
-    for name, value in graph.settings.items():
-        # Plain values only, so that the graph can be written to a file.
-        network.graph[name] = json.loads(json.dumps(value, default=_plain))
+    is_multi = graph.settings["nerve"] == "multi"
+    network = nx.MultiGraph() if is_multi else nx.Graph()
+    network.node_attr_dict_factory = _Attributes
+    network.graph = _Attributes(json.loads(json.dumps(dict(graph.settings), default=_plain)))
     network.graph["lens"] = list(graph.lens.names)
-    for number, (node, facts) in enumerate(zip(graph.node_ids, _node_facts(graph), strict=True)):
-        network.add_node(node, membership=graph.rows(number).tolist(), **facts)
-    network.add_edges_from(_edge_facts(graph))
+    places = (_EDGE_PIXELS * force_layout(graph) * [1, -1]).tolist()  # Gephi's y runs up
+    for number, (facts, (x, y)) in enumerate(zip(_node_facts(graph), places, strict=True)):
+        facts |= {"x": x, "y": y, "viz": {"position": {"x": x, "y": y, "z": 0.0}}}
+        network.add_node(graph.node_ids[number], membership=graph.rows(number).tolist(), **facts)
+    network.add_edges_from(_edge_facts(graph) if is_multi else _merged_edge_facts(graph))
     return network
 
 
@@ -112,7 +144,7 @@ def to_ipycytoscape(graph: MapperGraph) -> Any:
     ]
     elements = cy.Graph()
     elements.add_nodes(nodes)
-    elements.add_edges(edges, multiple_edges=graph.settings["nerve"] == "multi")
+    elements.add_edges(edges, multiple_edges=len(np.unique(graph.edges, axis=0)) < graph.n_edges)
     return cy.CytoscapeWidget(elements, cytoscape_layout={"name": "preset"}, cytoscape_style=_STYLE)
 
 
@@ -132,10 +164,21 @@ def _edge_facts(graph: MapperGraph) -> list[tuple[str, str, dict[str, Any]]]:
     facts = _records(
         weight=graph.edge_weights, shared=graph.edge_shared, jaccard=graph.edge_jaccard
     )
+    return _between(graph, graph.edges, facts)
+
+
+def _merged_edge_facts(graph: MapperGraph) -> list[tuple[str, str, dict[str, Any]]]:
+    """One edge for each pair of nodes, with the count of parallel edges that it stands for."""
+    ends, pair, count = np.unique(graph.edges, axis=0, return_inverse=True, return_counts=True)
+    weight, shared = (np.bincount(pair.ravel(), x) for x in (graph.edge_weights, graph.edge_shared))
+    jaccard = shared / (graph.node_sizes[ends].sum(axis=1) - shared)
+    facts = _records(weight=weight, shared=shared.astype(int), jaccard=jaccard, count=count)
+    return _between(graph, ends, facts)
+
+
+def _between(graph: MapperGraph, ends: Ints, facts: list[Any]) -> list[tuple[str, str, Any]]:
     ids = graph.node_ids
-    return [
-        (ids[a], ids[b], each) for (a, b), each in zip(graph.edges.tolist(), facts, strict=True)
-    ]
+    return [(ids[a], ids[b], each) for (a, b), each in zip(ends.tolist(), facts, strict=True)]
 
 
 def _records(**columns: Any) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Read the nodes and graphs that KeplerMapper builds."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -9,13 +10,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Ints, offsets
+from ..arrays import Ints, offsets, packed
 from ..cluster.nodes import Nodes
 from ..data.frames import row_labels
 from ..data.lens import Lens
 from ..graph import MapperGraph
 from ..lenses.request import read_lens
-from ..nerve import Edges, are_adjacent, overlaps
+from ..nerve import Edges
 from ..pipeline import Pipeline, assemble
 from ..unassigned import Reason, Unassigned
 
@@ -25,37 +26,38 @@ def _cubes(node_id: str) -> list[int]:
     return [int(cube) for cube in re.findall(r"cube(\d+)_cluster", node_id)] or [0]
 
 
-def read_nodes(members: Mapping[str, Sequence[int]], n_rows: int) -> Nodes:
-    """Every row has weight 1."""
-    ids = tuple(node for node, rows in members.items() if len(rows))
-    starts = offsets(np.array([len(members[node]) for node in ids], int)).astype(np.int32)
+def read_nodes(members: Mapping[Any, Sequence[int]], n_rows: int) -> Nodes:
+    """Every row has weight 1. Ids become text."""
+    members = {str(node): rows for node, rows in members.items() if len(rows)}
+    starts = offsets(np.array([len(rows) for rows in members.values()], int)).astype(np.int32)
     rows = np.fromiter(chain.from_iterable(members.values()), np.int32, starts[-1])
-    if len(rows) and rows.max() >= n_rows:
+    if len(rows) and not 0 <= rows.min() <= rows.max() < n_rows:
         raise ValueError(
-            f"The graph holds row {rows.max():,}, but the data has only {n_rows:,} rows. "
-            "Pass the X and lens that it was built from."
+            f"The graph holds rows {rows.min():,} to {rows.max():,}, but the data has only "
+            f"{n_rows:,} rows. Pass the X and lens that it was built from."
         )
-    of_rows = csr_array((np.ones(len(rows)), rows, starts), (len(ids), n_rows)).T.tocsr()
+    of_rows = csr_array((np.ones(len(rows), bool), rows, starts), (len(members), n_rows)).T.tocsr()
+    of_rows.sum_duplicates()
     lost = np.flatnonzero(np.diff(of_rows.indptr) == 0)
-    sets = np.array([_cubes(node)[0] for node in ids], int)
-    return Nodes(ids, sets, of_rows, Unassigned(lost, np.full(len(lost), Reason.UNKNOWN)))
+    sets = np.array([_cubes(node)[0] for node in members], int)
+    unassigned = Unassigned(lost, np.full(len(lost), Reason.UNKNOWN))
+    return Nodes(tuple(members), sets, of_rows.astype(float), unassigned)
 
 
 def connect(nodes: Nodes, pipeline: Pipeline) -> Edges:
-    cubes = [_cubes(node) for node in nodes.ids]
-    counts, flat = np.array([len(each) for each in cubes], int), np.fromiter(chain(*cubes), int)
-    starts = offsets(counts)
-
-    def adjacent(ends: Ints, shape: tuple[int, ...]) -> Bools:
-        """Whether any cube of one end is next to any cube of the other."""
-        n_pairs = counts[ends].prod(axis=1)
-        edge = np.repeat(np.arange(len(ends)), n_pairs)
-        first, second = ends[edge].T
-        i, j = np.divmod(np.arange(len(edge)) - offsets(n_pairs)[edge], counts[second])
-        is_next = are_adjacent(flat[starts[first] + i], flat[starts[second] + j], shape)
-        return np.bincount(edge[is_next], minlength=len(ends)) > 0
-
-    return pipeline.edges(nodes, adjacent)
+    """The pipeline's edges, for nodes in any order. A merged node has those of all its cubes."""
+    places = sorted((cube, node) for node, name in enumerate(nodes.ids) for cube in _cubes(name))
+    sets, owner = np.array(places, int).reshape(-1, 2).T
+    ids = tuple(nodes.ids[node] for node in owner)
+    found = pipeline.edges(Nodes(ids, sets, nodes.rows[owner].T.tocsr(), nodes.unassigned))
+    ends = np.sort(owner[found.ends], axis=1)
+    # Of the places that join two nodes, keep the first, with its parallel edges.
+    _, first, pair = np.unique(packed(*ends.T), return_index=True, return_inverse=True)
+    is_kept = (found.ends == found.ends[first[pair]]).all(axis=1) & (ends[:, 0] != ends[:, 1])
+    kept = np.flatnonzero(is_kept)[np.argsort(pair[is_kept], kind="stable")]
+    parallel = found.parallel_rows or {}
+    rows = {new: parallel[old] for new, old in enumerate(kept.tolist()) if old in parallel}
+    return Edges(ends[kept], found.shared[kept], found.weights[kept], rows)
 
 
 def weighted(nodes: Nodes, pipeline: Pipeline, remedy: str) -> Nodes:
@@ -79,7 +81,19 @@ def from_kmapper(
 ) -> MapperGraph:
     """A KeplerMapper graph as a `MapperGraph`.
 
-    With a `DensityCover` it gains β, kernel weights and adjacent edges; else it keeps its links.
+    Parameters
+    ----------
+    graph : dict
+        What `KeplerMapper.map` returns, or any dictionary with its "nodes" and "links".
+        Node ids that are numbers become text.
+    X : array or table, optional
+        The rows that the graph was built from.
+    lens : optional
+        Its values, or anything else that `DensityMapper.fit` takes. Without a lens or a
+        `DensityCover`, cube numbers stand in for it.
+    cover : optional
+        A `DensityCover`, still fitted as it was for this graph, adds β and kernel weights, and
+        joins adjacent nodes in place of the graph's own links. Any other cover is ignored.
     """
     if not (isinstance(graph, Mapping) and {"nodes", "links"} <= graph.keys()):
         raise ValueError("graph must be the dictionary that KeplerMapper.map returns.")
@@ -89,22 +103,38 @@ def from_kmapper(
     pipeline: Pipeline | None = getattr(cover, "pipeline", None)
     read = _lens(graph, X, lens, pipeline)
     nodes = read_nodes(graph["nodes"], len(read.values))
+    ends = _links(nodes, graph["links"])
+    is_multi = len(np.unique(ends, axis=0)) < len(ends)
     if pipeline:
-        pipeline = pipeline.but(min_intersection=least)
+        if not cover.could_have_built(graph):
+            raise ValueError(
+                "This graph was not built with this cover as it is now: the cover has been fitted "
+                "again since. Leave cover out, or build the graph again."
+            )
+        nerve = "multi" if is_multi else pipeline.settings["nerve"]
+        pipeline = pipeline.but(min_intersection=least, nerve=nerve)
         nodes, settings = weighted(nodes, pipeline, "Leave cover out."), pipeline.settings
         edges = connect(nodes, pipeline)
     else:
         settings = {name: meta[name] for name in ("n_cubes", "perc_overlap") if name in meta}
-        settings["nerve"] = "full"
-        edges = _linked(nodes, graph["links"])
+        settings["nerve"] = "multi" if is_multi else "full"
+        shared = nodes.rows[ends[:, 0]].multiply(nodes.rows[ends[:, 1]]).sum(axis=1)
+        edges = Edges(ends, shared.astype(int), shared).where(shared > 0)
     return assemble(nodes, edges, read, row_labels(X), settings | known, pipeline)
 
 
-def _linked(nodes: Nodes, links: Mapping[str, Sequence[str]]) -> Edges:
-    pairs = {frozenset((a, b)) for a, others in links.items() for b in others}
-    edges = overlaps(nodes, 1)
-    is_linked = [frozenset((nodes.ids[a], nodes.ids[b])) in pairs for a, b in edges.ends.tolist()]
-    return edges.where(np.array(is_linked, bool))
+def _links(nodes: Nodes, links: Mapping[Any, Sequence[Any]]) -> Ints:
+    """Sorted pairs of nodes. A link listed from both ends is one; listed twice from one, two."""
+    number = {node: at for at, node in enumerate(nodes.ids)}
+    listed = Counter(
+        (number.get(str(a), -1), number.get(str(b), -1))
+        for a, others in links.items()
+        for b in others
+    )
+    both_ways = listed | Counter({(b, a): count for (a, b), count in listed.items()})
+    return np.array(sorted((a, b) for a, b in both_ways.elements() if 0 <= a < b), int).reshape(
+        -1, 2
+    )
 
 
 def _lens(graph: Mapping[str, Any], X: Any, lens: Any, pipeline: Pipeline | None) -> Lens:

@@ -175,7 +175,6 @@ def squared_distances(values: Any, rows: Ints, metric: Metric) -> Callable[[Any]
 def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Floats:
     """Each row's mean squared distance to the rows `among`."""
     weights = among / among.sum()
-    squares: Floats
     if metric == "precomputed":
         by_row = np.bincount(rows, weights, len(values))
         return np.asarray(np.einsum("ij,ij,j->i", values, values, by_row)[rows])
@@ -191,4 +190,4 @@ def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Float
             values -= np.einsum("i,ij->j", weights.astype(values.dtype), values)
             squares = squared_norms(values)
         squares += np.einsum("i,i", weights, squares)
-    return squares
+    return np.asarray(squares)

@@ -12,7 +12,6 @@ from ..progress import one_blas_thread
 from .distinct import distinct_by
 from .geometry import Geometry
 from .index import Index, build_index
-from .metrics import Metric
 from .space import Space
 
 # The lens's spread, as a share of the features'. Without it, a lens that the features do not
@@ -66,12 +65,8 @@ class Neighbours:
 
 
 @one_blas_thread()
-def find_neighbours(
-    geometry: Any, scale: Scale | None, n_neighbors: int, metric: Metric | None = None
-) -> Neighbours:
+def find_neighbours(geometry: Geometry, scale: Scale | None, n_neighbors: int) -> Neighbours:
     """Without a `scale`, the search is in the features alone."""
-    if metric is not None:
-        geometry = Geometry(geometry, metric)
     given: Floats
     lens: Floats
     if scale is None:
