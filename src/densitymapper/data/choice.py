@@ -110,7 +110,9 @@ def default_features(
         rows = table.sample(np.arange(len(table)), len(others))
         total = np.linalg.norm(spread_of(table.numbers(others, rows)).deviations)
         for name in lenses:
-            if spread_of(table.numbers([name], rows)).deviations[0] > _DWARFING_LENS * total > 0:
+            spread = spread_of(table.numbers([name], rows)).deviations[0]
+            # As a feature, a lens of a few stages would cut every strand between them.
+            if spread > _DWARFING_LENS * total > 0 or _is_category_code(table, name):
                 reasons[name] = _LENS
     if len(reasons) == len(table.columns):
         found = [f"{name}: {reason}" for name, reason in reasons.items()]

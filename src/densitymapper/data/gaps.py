@@ -14,6 +14,9 @@ from .sampling import spread_sample
 
 _MOST_DONORS = 3000
 _BLOCK_ROWS = 256
+# Always taking the very nearest would pile rows on a few donors, and leave holes between them.
+_CHOICES = 8
+_SCRAMBLE = 7919.0
 _LENS_SHARE = 0.25  # of the features' variance, as in the neighbour search
 
 
@@ -62,16 +65,29 @@ class Donors:
         # A column that no row has is constant.
         is_empty = is_unknown[:, :width].all(axis=0)
         filled[:, is_empty] = 0
+        scale = np.sqrt(self.variances.sum()) or 1
         needy = np.flatnonzero(np.isnan(filled).any(axis=1))
         starts = range(0, len(needy), _BLOCK_ROWS)
         for start in track("Filling gaps", starts, len(starts)):
             rows = needy[start : start + _BLOCK_ROWS]
             ours = (np.hstack([filled[rows], lens[rows]]) - self.means) * self.weights
             distances = np.hstack([np.nan_to_num(ours), ~np.isnan(ours)]) @ terms
+            # A draw that depends on the row alone, so that it is the same in any order of rows.
+            draws = (np.nansum(ours / scale, axis=1) * _SCRAMBLE) % 1
             while len(rows):
                 gaps = np.isnan(filled[rows])
-                donors = (distances + lacks[gaps.argmax(axis=1)]).argmin(axis=1)
+                donors = _among_nearest(distances + lacks[gaps.argmax(axis=1)], draws)
                 filled[rows] = np.where(gaps, self.values[donors, :width], filled[rows])
                 is_left = np.isnan(filled[rows]).any(axis=1)
-                rows, distances = rows[is_left], distances[is_left]
+                rows, distances, draws = rows[is_left], distances[is_left], draws[is_left]
         return filled
+
+
+def _among_nearest(distances: Floats, draws: Floats) -> Ints:
+    """For each row, the one of its nearest donors that its draw, from 0 to 1, picks."""
+    count = min(_CHOICES, 1 + distances.shape[1] // 20)
+    nearest = np.sort(np.argpartition(distances, count - 1)[:, :count])
+    is_barred = np.isinf(np.take_along_axis(distances, nearest, axis=1))
+    picks = np.arange(count) - (draws * count)[:, None].astype(int)
+    chosen: Ints = nearest[np.arange(len(nearest)), (picks % count + count * is_barred).argmin(1)]
+    return chosen
