@@ -28,7 +28,7 @@ from .linking.steps import Steps, find_steps
 from .multinerve import split_edges
 from .neighbours.geometry import Geometry
 from .neighbours.nearest import Neighbours, find_neighbours
-from .nerve import Edges, are_adjacent, overlaps
+from .nerve import Edges, overlaps
 from .unassigned import Reason
 
 Result = TypeVar("Result")
@@ -179,15 +179,9 @@ class Pipeline:
         labels = cluster_sets(self.features.values, sets, weights, self.settings)
         return make_nodes(sets, labels, weights, Reason.NOISE)
 
-    def edges(self, nodes: Nodes, adjacent: Callable[..., Any] | None = None) -> Edges:
+    def edges(self, nodes: Nodes) -> Edges:
         nerve, least = self.settings["nerve"], self.settings["min_intersection"]
-        edges = overlaps(nodes, least)
-        if nerve == "full":
-            return edges
-        grid = shape(self.cover().grid)
-        first, second = nodes.sets[edges.ends.T]
-        keep = adjacent(edges.ends, grid) if adjacent else are_adjacent(first, second, grid)
-        edges = edges.where(keep)
+        edges = overlaps(nodes, least, None if nerve == "full" else shape(self.cover().grid))
         if nerve == "multi":
             return split_edges(edges, nodes, self.links(), self.neighbours().point_of_row, least)
         return edges
