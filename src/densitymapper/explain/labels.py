@@ -19,6 +19,7 @@ from .text import Texts
 _LEAST_ROWS = 5
 _MOST_BRANCHES = 200
 _KEYWORDS = 3
+_LONGEST_PAIR = 32  # characters
 _MAJORITY = 0.6
 _LEAST_EFFECT = 0.35
 # Standard errors. Many branches and columns are tried, so chance alone often reaches 3.
@@ -150,7 +151,8 @@ def _by_columns(
             labels[number] = max(traits, key=lambda trait: trait.strength).text
         else:
             close = [each for each in numeric if each.strength >= 0.8 * _strongest(numeric)]
-            labels[number] = ", ".join(trait.text for trait in close)
+            both = ", ".join(trait.text for trait in close)
+            labels[number] = both if len(both) <= _LONGEST_PAIR else close[0].text
     return labels
 
 

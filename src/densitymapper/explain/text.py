@@ -18,6 +18,7 @@ from ..data.table import Table
 from .categories import is_free_text
 
 _WORD = re.compile(r"\b[^\W\d_]\w+(?:['’]\w+)?")
+_STOP_WORDS = ENGLISH_STOP_WORDS | {"shall", "let", "just", "does", "did", "im", "ive", "dont"}
 _CHARACTERS_READ = 1500
 # Among thousands of words, chance alone gives a G statistic of 10 now and then, and seldom this.
 _LEAST_G = 15
@@ -113,7 +114,7 @@ def _words_of(text: str) -> list[str]:
     """Each word once, in lower case, without "the" and its like, or contractions."""
     words = _WORD.findall(text[:_CHARACTERS_READ].lower().replace("’", "'"))
     bare = dict.fromkeys(word.removesuffix("'s") for word in words)
-    return [word for word in bare if word not in ENGLISH_STOP_WORDS and "'" not in word]
+    return [word for word in bare if word not in _STOP_WORDS and "'" not in word]
 
 
 def _divergence(share: Floats, expected: Floats) -> Floats:

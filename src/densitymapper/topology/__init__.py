@@ -1,1 +1,1 @@
-"""What a graph says about shape: Betti numbers, persistence and distances."""
+"""What a graph says about shape: Betti numbers, branches, loops, persistence and distances."""

@@ -16,7 +16,15 @@ from .persistence import Diagram
 
 
 def bottleneck(first: MapperGraph | Diagram, second: MapperGraph | Diagram) -> float:
-    """The largest of the four kinds' bottleneck distances, in lens units."""
+    """The bottleneck distance between two graphs' persistence diagrams, in lens units.
+
+    Features of the same kind are matched, and the distance is the worst cost in the best matching.
+    Any feature longer than twice the distance has a partner in the other graph.
+
+    Parameters
+    ----------
+    first, second : MapperGraph with a one-column lens, or the result of its `persistence()`
+    """
     a, b = _diagram(first), _diagram(second)
     return largest_distance((a[kind], b[kind]) for kind in KINDS)
 
@@ -39,7 +47,7 @@ def largest_distance(pairs: Iterable[tuple[Floats, Floats]]) -> float:
     # (Mendelsohn and Dulmage). So the two directions are separate, smaller problems.
     for pair in pairs:
         few, many = sorted((points[to_diagonal(points) > 0] for points in pair), key=len)
-        distance = _one_way(few, many, _one_way(many, few, distance))
+        distance = _directed_distance(few, many, _directed_distance(many, few, distance))
     return distance
 
 
@@ -48,34 +56,34 @@ def to_diagonal(points: Floats) -> Floats:
     return np.abs(points[:, 1] - points[:, 0]) / 2
 
 
-def _one_way(points: Floats, targets: Floats, least: float) -> float:
+def _directed_distance(points: Floats, targets: Floats, least: float) -> float:
     """The least distance, from `least` up, at which every point has a target or the diagonal."""
-    slack = to_diagonal(points)
+    unmatched = to_diagonal(points)
     if len(points) > len(targets):
         spare = len(points) - len(targets) - 1
-        least = max(least, float(np.partition(slack, spare)[spare]))
-    if not (slack > least).any():
+        least = max(least, float(np.partition(unmatched, spare)[spare]))
+    if not (unmatched > least).any():
         return least
-    points, slack = points[slack > least], slack[slack > least]
+    points, unmatched = points[unmatched > least], unmatched[unmatched > least]
     tree = KDTree(targets, 64, compact_nodes=False, balanced_tree=False)
     gaps, nearest = tree.query(points, p=np.inf)
-    least = max(least, float(np.minimum(gaps, slack).max()))
-    wanted = nearest[slack > least]
+    least = max(least, float(np.minimum(gaps, unmatched).max()))
+    wanted = nearest[unmatched > least]
     if len(np.unique(wanted)) == len(wanted):
         return least
-    points, slack = points[slack > least], slack[slack > least]
+    points, unmatched = points[unmatched > least], unmatched[unmatched > least]
     if len(points) ** 2 < 4 * len(targets):
         # However the others are matched, one of a point's len(points) nearest targets is free.
         targets = targets[np.unique(tree.query(points, len(points), p=np.inf)[1])]
-    return _bisect(Matcher(points, targets), slack, least)
+    return _bisect(Matcher(points, targets), unmatched, least)
 
 
-def _bisect(matcher: Matcher, slack: Floats, least: float) -> float:
-    """`high` is always the cost of a real matching, so the answer is exact."""
-    low, high, trial = least, float(slack.max()), least
+def _bisect(matcher: Matcher, unmatched: Floats, least: float) -> float:
+    """Bisect on the distance. The upper bound is always a real matching's, so it ends exact."""
+    low, high, trial = least, float(unmatched.max()), least
     for turn in count():
-        if matcher.match(np.flatnonzero(slack > trial), trial):
-            high = float(np.minimum(slack, matcher.gaps()).max())
+        if matcher.match(np.flatnonzero(unmatched > trial), trial):
+            high = float(np.minimum(unmatched, matcher.gaps()).max())
         else:
             low = np.nextafter(trial, np.inf)
         if high <= low:

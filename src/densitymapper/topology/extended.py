@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ..arrays import Floats, Ints, offsets
 from ..forest import component_labels
 from .homology import Echelon, as_bits, loop_space
-from .pairing import Ascent, Cycles, ascend, loop_bottoms, loop_cycles
+from .pairing import Cycles, Filtration, loop_bottoms, loop_cycles, sublevel_filtration
 
 Kind = Literal["Ord0", "Rel1", "Ext0", "Ext1"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -30,23 +30,25 @@ class Extended:
         rank = np.empty(n, np.int64)
         rank[self._by_rank] = np.arange(n)
         self._edges = rank[edges]
-        self._up = ascend(n, self._edges)
-        self._down = ascend(n, n - 1 - self._edges)
+        self._sublevel = sublevel_filtration(n, self._edges)
+        self._superlevel = sublevel_filtration(n, n - 1 - self._edges)
 
-        merges = self._up.merges
-        self._labels = component_labels(n, np.c_[self._up.low[merges], self._up.high[merges]])
+        merges = self._sublevel.merges
+        self._labels = component_labels(
+            n, np.c_[self._sublevel.low[merges], self._sublevel.high[merges]]
+        )
         lowest = np.unique(self._labels, return_index=True)[1]
         highest = n - 1 - np.unique(self._labels[::-1], return_index=True)[1]
 
-        tops, bottoms = self._up.high[self._up.closes], loop_bottoms(n, self._up)
+        tops, bottoms = self._sublevel.high[self._sublevel.closes], loop_bottoms(n, self._sublevel)
         self._loops: Ints = np.arange(len(tops))
         if triangles is not None and len(triangles):
-            self._loops, dying = self._unfilled(triangles, bottoms)
+            self._loops, dying = self._surviving_loops(triangles, bottoms)
             tops, bottoms = tops[self._loops], bottoms[dying]
 
         self.pairs: dict[Kind, Ints] = {
-            "Ord0": self._branches(self._up, self._by_rank),
-            "Rel1": self._branches(self._down, self._by_rank[::-1]),
+            "Ord0": self._branches(self._sublevel, self._by_rank),
+            "Rel1": self._branches(self._superlevel, self._by_rank[::-1]),
             "Ext0": self._by_rank[np.c_[lowest, highest]],
             "Ext1": self._by_rank[np.c_[tops, bottoms]],
         }
@@ -54,9 +56,9 @@ class Extended:
     def vertices(self, kind: Kind) -> list[Ints]:
         """The vertices of each feature of `pairs[kind]`; a loop's are in order around it."""
         if kind == "Ord0":
-            return self._branch_vertices(self._up, self._by_rank)
+            return self._branch_vertices(self._sublevel, self._by_rank)
         if kind == "Rel1":
-            return self._branch_vertices(self._down, self._by_rank[::-1])
+            return self._branch_vertices(self._superlevel, self._by_rank[::-1])
         if kind == "Ext0":
             grouped = self._by_rank[np.argsort(self._labels, kind="stable")]
             return [grouped[a:b] for a, b in pairwise(offsets(np.bincount(self._labels)))]
@@ -65,23 +67,23 @@ class Extended:
 
     @cached_property
     def _cycles(self) -> Cycles:
-        return loop_cycles(self._n, self._up)
+        return loop_cycles(self._n, self._sublevel)
 
-    def _branch_ends(self, ascent: Ascent, by_rank: Ints) -> Ints:
+    def _branch_ends(self, filtration: Filtration, by_rank: Ints) -> Ints:
         """The edges at which a branch of some length joins an older one."""
-        merges, values = ascent.merges, self.values[by_rank]
-        ends: Ints = merges[values[ascent.younger[merges]] != values[ascent.high[merges]]]
+        merges, values = filtration.merges, self.values[by_rank]
+        ends: Ints = merges[values[filtration.younger[merges]] != values[filtration.high[merges]]]
         return ends
 
-    def _branches(self, ascent: Ascent, by_rank: Ints) -> Ints:
-        ends = self._branch_ends(ascent, by_rank)
-        pairs: Ints = by_rank[np.c_[ascent.younger[ends], ascent.high[ends]]]
+    def _branches(self, filtration: Filtration, by_rank: Ints) -> Ints:
+        ends = self._branch_ends(filtration, by_rank)
+        pairs: Ints = by_rank[np.c_[filtration.younger[ends], filtration.high[ends]]]
         return pairs
 
-    def _branch_vertices(self, ascent: Ascent, by_rank: Ints) -> list[Ints]:
+    def _branch_vertices(self, filtration: Filtration, by_rank: Ints) -> list[Ints]:
         """Each branch as it stands when it ends, with the vertex where it joins."""
-        merges = np.c_[ascent.younger, ascent.elder][ascent.merges].tolist()
-        # Lay the vertices out so that every component, at every level, is one run.
+        merges = np.c_[filtration.younger, filtration.elder][filtration.merges].tolist()
+        # Order the vertices as the leaves of the merge tree, so that each branch is one slice.
         size, start = [1] * self._n, [0] * self._n
         for younger, elder in merges:
             start[younger] = size[elder]
@@ -92,17 +94,18 @@ class Extended:
         for younger, elder in reversed(merges):
             start[younger] += start[elder]
         layout = by_rank[np.argsort(start)]
-        ends = self._branch_ends(ascent, by_rank)
+        ends = self._branch_ends(filtration, by_rank)
         return [
             np.union1d(layout[start[tip] : start[tip] + size[tip]], by_rank[[junction]])
-            for tip, junction in zip(ascent.younger[ends], ascent.high[ends], strict=True)
+            for tip, junction in zip(filtration.younger[ends], filtration.high[ends], strict=True)
         ]
 
-    def _unfilled(self, triangles: Ints, bottoms: Ints) -> tuple[Ints, Ints]:
-        """The cycles at whose top a loop of the filled graph is born, and at whose bottom it dies.
+    def _surviving_loops(self, triangles: Ints, bottoms: Ints) -> tuple[Ints, Ints]:
+        """The loops left when the triangles are filled: the cycle that starts and that ends each.
 
-        The bare graph's cycles span every sublevel and superlevel set, so it is enough to find
-        which are new going up, and to write those that are new going down in terms of them.
+        A loop is born at the top of the first cycle, and dies at the bottom of the second. The
+        cycles of the unfilled graph span every sublevel and superlevel set. So Gaussian elimination
+        finds those that are new going up, then writes those that are new going down in their terms.
         """
         generators, relations = loop_space(self._n, self._edges, triangles)
         starts, terms = self._cycles.starts, generators[self._cycles.edges]

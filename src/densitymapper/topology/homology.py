@@ -12,7 +12,7 @@ from ..forest import component_labels
 
 
 class Echelon(dict[int, int]):
-    """Independent bit vectors, each filed under the length that its highest bit gives it."""
+    """A basis of bit vectors in row echelon form. A vector's key is the place of its top bit."""
 
     def reduce(self, vector: int) -> int:
         """Subtract members until the highest bit is a new one, or nothing is left."""
@@ -28,13 +28,14 @@ class Echelon(dict[int, int]):
 
 
 class LoopSpace(NamedTuple):
-    """A cycle's class is the sum of its edges' generators, modulo the relations."""
+    """The first homology: a cycle is the sum of its edges' generators, modulo the relations."""
 
     generators: Ints  # for each edge; 0 stands for none
     relations: Echelon
 
     @property
     def dimension(self) -> int:
+        """The number of independent loops."""
         return int(self.generators.max(initial=0)) - len(self.relations)
 
 
@@ -71,6 +72,7 @@ def loop_space(n_vertices: int, edges: Ints, triangles: Ints) -> LoopSpace:
 
 
 def _spanning_forest(n_vertices: int, edges: Ints) -> Ints:
+    """The numbers of edges that connect all they can without a cycle."""
     simple = np.unique(edges @ np.array([n_vertices, 1]), return_index=True)[1]
     ends = tuple(edges[simple].T.astype(np.int32))
     forest = minimum_spanning_tree(coo_array((simple + 1.0, ends), (n_vertices, n_vertices)))

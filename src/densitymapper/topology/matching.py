@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats, Ints
 
 
 class Matcher:
-    """Keeps its matching from one call to the next, since most of it still holds."""
+    """Bipartite matching by augmenting paths. Each call starts from what the last one found."""
 
     def __init__(self, points: Floats, targets: Floats) -> None:
         self._points = np.array(points, np.float64)
@@ -33,7 +33,9 @@ class Matcher:
         while len(roots := wanted[mates[wanted] < 0]):
             owners = np.full(size, -1)
             owners[mates[mates >= 0]] = np.flatnonzero(mates >= 0)
-            free, taken = (_boxes(self._targets, live) for live in (owners < 0, owners >= 0))
+            free, taken = (
+                _bounding_boxes(self._targets, live) for live in (owners < 0, owners >= 0)
+            )
             root_of, reached_from = np.full((2, len(mates)), -1)
             root_of[roots] = roots
             queue = np.resize(roots, len(roots) + 2 * size)
@@ -44,7 +46,7 @@ class Matcher:
 
 
 def _in_tree_order(targets: Floats) -> Floats:
-    """Padded with NaN to a power of two, and halved on each coordinate in turn."""
+    """The targets as the leaves of a k-d tree, padded with NaN to a power of two."""
     depth = (len(targets) - 1).bit_length()
     ordered = np.full((2**depth, 2), np.nan)
     ordered[: len(targets)] = targets
@@ -55,8 +57,8 @@ def _in_tree_order(targets: Floats) -> Floats:
     return ordered
 
 
-def _boxes(targets: Floats, live: Bools) -> Floats:
-    """A heap of (least x, least y, −most x, −most y); infinite where no live target is below."""
+def _bounding_boxes(targets: Floats, live: Bools) -> Floats:
+    """For each tree node, (least x, least y, −most x, −most y) of the live targets below it."""
     size = len(targets)
     boxes = np.full((2 * size, 4), np.inf)
     np.fmin(np.hstack([targets, -targets]), np.inf, out=boxes[size:], where=live[:, None])
@@ -67,7 +69,7 @@ def _boxes(targets: Floats, live: Bools) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _take(boxes: Floats, x: float, y: float, reach: float) -> int:
+def _pop_within_reach(boxes: Floats, x: float, y: float, reach: float) -> int:
     """Remove and return a target within reach, or −1."""
     size, at = len(boxes) // 2, 1
     while at:
@@ -109,21 +111,21 @@ def _augment(
 ) -> bool:
     """Grow an alternating tree from every unmatched point, and use each that finds a free target.
 
-    A point takes one target a turn, so that no tree starves the others.
+    A point takes one target a turn, so that no tree uses up the targets that others need.
     """
     head, grew = 0, False
     while head < tail:
         point, head = queue[head], head + 1
         if mates[root_of[point]] >= 0:
             continue
-        target = _take(free, points[point, 0], points[point, 1], reach)
+        target = _pop_within_reach(free, points[point, 0], points[point, 1], reach)
         if target >= 0:
             grew = True
             while point >= 0:
                 mates[point], target = target, mates[point]
                 point = reached_from[point]
             continue
-        target = _take(taken, points[point, 0], points[point, 1], reach)
+        target = _pop_within_reach(taken, points[point, 0], points[point, 1], reach)
         if target >= 0:
             owner = owners[target]
             root_of[owner], reached_from[owner] = root_of[point], point

@@ -1,4 +1,7 @@
-"""The sweeps behind extended persistence. A vertex here is its rank by value."""
+"""The births and deaths of extended persistence, found by adding edges from the lowest up.
+
+Vertices are numbered in the order of their values, so the lower of two is the smaller number.
+"""
 
 from typing import NamedTuple
 
@@ -8,7 +11,7 @@ from numba import njit
 from ..arrays import Bools, Ints, offsets
 
 
-class Ascent(NamedTuple):
+class Filtration(NamedTuple):
     """The edges in the order that a rising level meets them, and what each joins."""
 
     order: Ints  # the original number of each edge
@@ -19,10 +22,12 @@ class Ascent(NamedTuple):
 
     @property
     def merges(self) -> Ints:
+        """The edges that join two components."""
         return np.flatnonzero(self.younger >= 0)
 
     @property
     def closes(self) -> Ints:
+        """The edges that close a cycle."""
         return np.flatnonzero(self.younger < 0)
 
 
@@ -34,38 +39,44 @@ class Cycles(NamedTuple):
     edges: Ints
 
 
-def ascend(n_vertices: int, edges: Ints) -> Ascent:
-    """Join components from the lowest vertex up, by the elder rule."""
+def sublevel_filtration(n_vertices: int, edges: Ints) -> Filtration:
+    """Add edges from the lowest up. When two components meet, the one born later ends."""
     low, high = np.minimum(*edges.T), np.maximum(*edges.T)
     order = np.argsort(high * n_vertices - low, kind="stable")
-    ascent = Ascent(order, low[order], high[order], np.full(len(low), -1), np.full(len(low), -1))
-    _join(*ascent[1:], np.arange(n_vertices))
-    return ascent
+    filtration = Filtration(
+        order, low[order], high[order], np.full(len(low), -1), np.full(len(low), -1)
+    )
+    _apply_elder_rule(*filtration[1:], np.arange(n_vertices))
+    return filtration
 
 
-def loop_bottoms(n_vertices: int, ascent: Ascent) -> Ints:
+def loop_bottoms(n_vertices: int, filtration: Filtration) -> Ints:
     """For each edge that closes a cycle, the vertex that extended persistence pairs it with."""
-    return _close(n_vertices, ascent, np.empty((0, 2), np.int64))[0]
+    return _follow_cycles(n_vertices, filtration, np.empty((0, 2), np.int64))[0]
 
 
-def loop_cycles(n_vertices: int, ascent: Ascent) -> Cycles:
+def loop_cycles(n_vertices: int, filtration: Filtration) -> Cycles:
     """For each edge that closes a cycle, a simple cycle from that edge down to its bottom."""
-    starts = offsets(_close(n_vertices, ascent, np.empty((0, 2), np.int64))[1])
+    starts = offsets(_follow_cycles(n_vertices, filtration, np.empty((0, 2), np.int64))[1])
     trace = np.empty((starts[-1], 2), np.int64)
-    _close(n_vertices, ascent, trace)
-    return Cycles(starts, trace[:, 0], ascent.order[trace[:, 1]])
+    _follow_cycles(n_vertices, filtration, trace)
+    return Cycles(starts, trace[:, 0], filtration.order[trace[:, 1]])
 
 
-def _close(n_vertices: int, ascent: Ascent, trace: Ints) -> tuple[Ints, Ints]:
-    closes = ascent.younger < 0
+def _follow_cycles(n_vertices: int, filtration: Filtration, trace: Ints) -> tuple[Ints, Ints]:
+    """Each cycle's lowest vertex and length. A `trace` with room gets its vertices and edges."""
+    closes = filtration.younger < 0
     bottoms, lengths = np.empty((2, len(closes)), np.int64)
-    parent, via, seen = np.full((3, n_vertices), -1)
-    _swap_lowest(ascent.low, ascent.high, closes, parent, via, seen, bottoms, lengths, trace)
+    parent, parent_edge, seen = np.full((3, n_vertices), -1)
+    _pair_cycles(
+        filtration.low, filtration.high, closes, parent, parent_edge, seen, bottoms, lengths, trace
+    )
     return bottoms[closes], lengths[closes]
 
 
 @njit(cache=True, nogil=True)
-def _join(low: Ints, high: Ints, younger: Ints, elder: Ints, root: Ints) -> None:
+def _apply_elder_rule(low: Ints, high: Ints, younger: Ints, elder: Ints, root: Ints) -> None:
+    """Union-find in which a component's root is its lowest vertex. Fills `younger` and `elder`."""
     for edge in range(len(low)):
         a, b = low[edge], high[edge]
         while root[a] != a:
@@ -80,21 +91,22 @@ def _join(low: Ints, high: Ints, younger: Ints, elder: Ints, root: Ints) -> None
 
 
 @njit(cache=True, nogil=True)
-def _swap_lowest(
+def _pair_cycles(
     low: Ints,
     high: Ints,
     closes: Bools,
     parent: Ints,
-    via: Ints,
+    parent_edge: Ints,
     seen: Ints,
     bottoms: Ints,
     lengths: Ints,
     trace: Ints,
 ) -> None:
-    """Keep the spanning forest that stays highest: each new cycle gives up its lowest edge.
+    """Maintain a maximum spanning forest: when an edge closes a cycle, drop its lowest edge.
 
-    The forest is parent pointers, `via` being the edge to the parent. Both ends of an edge climb
-    in turn, so the work is the length of the cycle, not the depth of the tree.
+    The lower end of the dropped edge is where that loop dies. The forest is stored as parent
+    pointers. To find the common ancestor of a new edge's ends, both climb in turn, so the work is
+    the length of the cycle and not the depth of the tree.
     """
     traced = 0
     for edge in range(len(low)):
@@ -106,24 +118,24 @@ def _swap_lowest(
                     seen[a] = edge
                     a = parent[a]
                 a, b = b, a
-            meet, lowest, cut, length = a, low[edge], -1, 1
+            ancestor, lowest, cut, length = a, low[edge], -1, 1
             for end in (low[edge], high[edge]):
                 at = end
-                while at != meet:
-                    if low[via[at]] < lowest:
-                        lowest, cut, start = low[via[at]], at, end
+                while at != ancestor:
+                    if low[parent_edge[at]] < lowest:
+                        lowest, cut, start = low[parent_edge[at]], at, end
                     at, length = parent[at], length + 1
             bottoms[edge], lengths[edge] = lowest, length
             if len(trace):
                 first, last = traced, traced + length - 1
                 a, b = low[edge], high[edge]
-                while a != meet:
-                    trace[first, 0], trace[first, 1] = a, via[a]
+                while a != ancestor:
+                    trace[first, 0], trace[first, 1] = a, parent_edge[a]
                     a, first = parent[a], first + 1
-                while b != meet:
-                    trace[last, 0], trace[last, 1] = b, via[b]
+                while b != ancestor:
+                    trace[last, 0], trace[last, 1] = b, parent_edge[b]
                     b, last = parent[b], last - 1
-                trace[first, 0], trace[first, 1] = meet, edge
+                trace[first, 0], trace[first, 1] = ancestor, edge
                 traced += length
             if cut < 0:
                 continue
@@ -134,6 +146,6 @@ def _swap_lowest(
         # Hang the part below `cut` from the new edge, reversing the pointers on the way.
         above, along = low[edge] + high[edge] - start, edge
         while above != cut:
-            following, next_edge = parent[start], via[start]
-            parent[start], via[start] = above, along
+            following, next_edge = parent[start], parent_edge[start]
+            parent[start], parent_edge[start] = above, along
             above, along, start = start, next_edge, following

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Feature(NamedTuple):
-    """A downward branch (Ord0), an upward branch (Rel1), a component (Ext0) or a loop (Ext1)."""
+    """A downward branch (Ord0), an upward branch (Rel1), a component (Ext0) or a loop (Ext1).
+
+    `birth` and `death` are lens values, and `nodes` are node ids.
+    """
 
     kind: Kind
     birth: float
@@ -26,6 +29,7 @@ class Feature(NamedTuple):
 
     @property
     def length(self) -> float:
+        """The range of the lens that the feature spans."""
         return abs(self.death - self.birth)
 
 
@@ -55,7 +59,11 @@ class Barcode(tuple[Bar, ...]):
 
 
 class Diagram:
-    """Iterate for each `Feature`, by kind and longest first; `diagram["Ext1"]` is an array."""
+    """The extended persistence diagram of a graph.
+
+    Iterating gives each `Feature`, by kind and longest first. Indexing by a kind, as in
+    `diagram["Ext1"]`, gives an array with the (birth, death) of each feature of that kind.
+    """
 
     def __init__(self, extended: Extended, node_ids: Sequence[str]) -> None:
         self._extended = extended

@@ -52,11 +52,11 @@ def reeb_distance(graph: MapperGraph, links: Ints, values: Floats) -> ReebDistan
     whole, real = [], []
     for kind in KINDS:
         points = values[stand_in[kind]]
-        slack = to_diagonal(points)
-        noise = 2 * slack <= _NOISE_LINKS * step[stand_in[kind]].sum(axis=1)
+        unmatched = to_diagonal(points)
+        noise = 2 * unmatched <= _NOISE_LINKS * step[stand_in[kind]].sum(axis=1)
         # A component is real however few links cross it.
         noise &= kind != "Ext0"
-        floor = max(floor, float(slack[noise].max(initial=0.0)))
+        floor = max(floor, float(unmatched[noise].max(initial=0.0)))
         whole.append((diagram[kind], points))
         real.append((diagram[kind], points[~noise]))
     return ReebDistance(largest_distance(whole), floor, largest_distance(real))

@@ -27,7 +27,7 @@ def filled_triangles(graph: MapperGraph) -> Ints:
     found = np.empty((int(np.minimum(degrees[lower], degrees[upper]).sum()), 3), np.int32)
     words = int((degrees * (graph.node_sizes // 64 + 1)).max())
     # Copies of one type, so that the search is compiled once.
-    count = _search(
+    count = _find_triangles(
         graph.node_starts.astype(np.int64),
         graph.node_rows.astype(np.int64),
         by_row.indptr.astype(np.int64),
@@ -43,50 +43,53 @@ def filled_triangles(graph: MapperGraph) -> Ints:
 
 
 @njit(cache=True, nogil=True)
-def _search(
+def _find_triangles(
     node_starts: Ints,
     node_rows: Ints,
     row_starts: Ints,
     row_nodes: Ints,
     pair_starts: Ints,
     upper: Ints,
-    slot: Ints,
-    bits: Ints,
-    spent: Bools,
+    neighbour_number: Ints,
+    shared_bits: Ints,
+    is_covered: Bools,
     found: Ints,
 ) -> int:
     """Visit each node in turn; give each later neighbour a bit set of the rows they share."""
     count = 0
-    for node in range(len(slot)):
+    for node in range(len(neighbour_number)):
         start, stop = pair_starts[node], pair_starts[node + 1]
         size = node_starts[node + 1] - node_starts[node]
         words = size // 64 + 1
         for pair in range(start, stop):
-            slot[upper[pair]] = pair - start
+            neighbour_number[upper[pair]] = pair - start
         for word in range((stop - start) * words):
-            bits[word] = 0
+            shared_bits[word] = 0
         for place in range(size):
             row = node_rows[node_starts[node] + place]
-            if spent[row]:
+            if is_covered[row]:
                 continue
             # If this node touches all the row's later nodes, its triangles span the row's others.
-            spent[row] = True
+            is_covered[row] = True
             for other in row_nodes[row_starts[row] : row_starts[row + 1]]:
-                if slot[other] >= 0:
-                    bits[slot[other] * words + place // 64] |= 1 << (place % 64)
+                if neighbour_number[other] >= 0:
+                    shared_bits[neighbour_number[other] * words + place // 64] |= 1 << (place % 64)
                 elif other > node:
-                    spent[row] = False
+                    is_covered[row] = False
         for pair in range(start, stop):
             for closing in range(pair_starts[upper[pair]], pair_starts[upper[pair] + 1]):
-                third = slot[upper[closing]]
+                third = neighbour_number[upper[closing]]
                 for word in range(words if third >= 0 else 0):
-                    if bits[(pair - start) * words + word] & bits[third * words + word]:
+                    if (
+                        shared_bits[(pair - start) * words + word]
+                        & shared_bits[third * words + word]
+                    ):
                         found[count, 0], found[count, 1] = pair, start + third
                         found[count, 2] = closing
                         count += 1
                         break
         for pair in range(start, stop):
-            slot[upper[pair]] = -1
+            neighbour_number[upper[pair]] = -1
     return count
 
 

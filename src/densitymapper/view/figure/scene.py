@@ -22,7 +22,7 @@ class Scene:
 
     def radii(self, sizes: Ints, scale: float) -> Floats:
         """In points, at `scale` points to a pixel. The smallest node always shows its colour."""
-        return (node_radii(sizes, self.graph.node_sizes.max()) * scale).clip(min=1.8)
+        return (node_radii(sizes, self.graph.node_sizes.max()) * scale).clip(min=2.3)
 
     def widths(self, weights: Floats, scale: float) -> Floats:
         heaviest = self.graph.edge_weights.max(initial=0)
