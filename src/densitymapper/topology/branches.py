@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..arrays import Bools, Ints, offsets, read_only
 from .betti import components
@@ -40,24 +42,30 @@ class Branch:
         return f"Branch({self.number}: {len(self.nodes):,} nodes, {len(self.rows):,} rows)"
 
 
+# Labels, tables and pictures all ask for the branches of the same graph.
+_found: WeakKeyDictionary[MapperGraph, list[Branch]] = WeakKeyDictionary()
+
+
 def branches(graph: MapperGraph) -> list[Branch]:
     """The graph's branches, those with the most rows first. Each node is in exactly one."""
-    paths = _paths(_inner_edges(graph), graph.node_lens[:, 0].tolist())
-    rows = [
-        np.unique(np.concatenate([graph.rows(node) for node in path])).astype(np.intp)
-        for path in paths
-    ]
-    order = sorted(range(len(paths)), key=lambda at: -len(rows[at]))
-    component = components(graph)
-    return [
-        Branch(
-            number,
-            read_only(np.array(paths[at])),
-            read_only(rows[at]),
-            int(component[paths[at][0]]),
-        )
-        for number, at in enumerate(order)
-    ]
+    if graph not in _found:
+        paths = _paths(_inner_edges(graph), graph.node_lens[:, 0].tolist())
+        held, component = rows_held(graph, paths), components(graph)
+        rows = np.split(read_only(held.indices.astype(np.intp)), held.indptr[1:-1])
+        _found[graph] = [
+            Branch(number, paths[at], rows[at], int(component[paths[at][0]]))
+            for number, at in enumerate(np.argsort(-np.diff(held.indptr), kind="stable"))
+        ]
+    return list(_found[graph])
+
+
+def rows_held(graph: MapperGraph, groups: list[Ints]) -> csr_array:
+    """Groups of nodes × rows, 1 where a node of the group holds the row."""
+    starts = offsets(np.array([len(nodes) for nodes in groups], int))
+    nodes = np.concatenate([np.empty(0, int), *groups])
+    chosen = csr_array((np.ones(len(nodes)), nodes, starts), (len(groups), graph.n_nodes))
+    # Going by way of columns sorts each group's rows in linear time.
+    return (chosen @ graph.membership).tocsc().tocsr().sign()
 
 
 def node_branches(graph: MapperGraph) -> Ints:
@@ -74,7 +82,7 @@ def _inner_edges(graph: MapperGraph) -> Ints:
     A fork continues one of the branches that meet there: the trunk, which is alone on its side
     of the lens, or else the one with which it shares the most rows.
     """
-    main = main_edges(graph)
+    main = _main_edges(graph)
     ends = graph.edges[main]
     rises = np.less_equal(*graph.node_lens[ends, 0].T)
     sides = 2 * ends + np.column_stack([rises, ~rises])
@@ -87,7 +95,7 @@ def _inner_edges(graph: MapperGraph) -> Ints:
     return np.asarray(ends[continues.reshape(-1, 2).all(axis=1)])
 
 
-def main_edges(graph: MapperGraph) -> Bools:
+def _main_edges(graph: MapperGraph) -> Bools:
     """All edges but the lightest of each filled triangle, which repeats what the other two say."""
     main = np.ones(graph.n_edges, bool)
     triangles = np.sort(filled_triangles(graph), axis=1)
@@ -95,7 +103,7 @@ def main_edges(graph: MapperGraph) -> Bools:
     return main
 
 
-def _paths(edges: Ints, lens: list[float]) -> list[list[int]]:
+def _paths(edges: Ints, lens: list[float]) -> list[Ints]:
     """The nodes of each path or ring in order."""
     neighbours: list[list[int]] = [[] for _ in lens]
     for a, b in edges.tolist():
@@ -109,5 +117,5 @@ def _paths(edges: Ints, lens: list[float]) -> list[list[int]]:
             path.append(ahead[0])
             ahead = neighbours[ahead[0]]
         if path:
-            paths.append(path)
+            paths.append(read_only(np.array(path)))
     return paths

@@ -14,7 +14,7 @@ from ..forest import component_labels
 from ..graph import MapperGraph
 from ..pipeline import Pipeline
 from ..topology.betti import components
-from ..topology.branches import branches
+from ..topology.branches import branches, rows_held
 from ..topology.homology import as_bits, loop_space
 from ..topology.loops import Loop, loops
 from ..topology.triangles import filled_triangles
@@ -71,7 +71,7 @@ def support(
         "branch": [branch.nodes for branch in branches(graph)],
         "loop": [np.array(loop.nodes) for loop in cycles],
     }
-    held = {kind: _rows_of(graph, nodes) for kind, nodes in parts.items()}
+    held = {kind: rows_held(graph, nodes) for kind, nodes in parts.items()}
     returns = []
     for done, kept in enumerate(_resamples(len(fitted_rows))):
         if on_progress:
@@ -129,23 +129,13 @@ def _grouped(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), offsets(np.bincount(labels))[1:-1])
 
 
-def _rows_of(graph: MapperGraph, groups: list[Ints]) -> csr_array:
-    """Groups of nodes × rows, 1 where a node of the group holds the row."""
-    starts = offsets(np.array([len(nodes) for nodes in groups], int))
-    nodes = np.concatenate([np.empty(0, int), *groups])
-    chosen = csr_array((np.ones(len(nodes)), nodes, starts), (len(groups), graph.n_nodes))
-    held = (chosen @ graph.membership).sign()
-    held.sort_indices()
-    return held
-
-
 def _jaccard(shared: Any, first: Any, second: Any) -> Any:
     return shared / np.maximum(first + second - shared, 1)
 
 
 def _components_return(held: csr_array, other: MapperGraph) -> Bools:
     """Whether `other` has a component with much the same rows."""
-    theirs = _rows_of(other, _grouped(components(other)))
+    theirs = rows_held(other, _grouped(components(other)))
     shared = (held @ theirs.T).tocoo()
     match = _jaccard(shared.data, held.sum(axis=1)[shared.row], theirs.sum(axis=1)[shared.col])
     return np.isin(np.arange(held.shape[0]), shared.row[match >= _LEAST_MATCH])

@@ -13,6 +13,8 @@ from .stress import minimise_stress
 
 _ROOM = 1.0
 _MARGIN = 1.5
+_LEAST_PIVOTS = 64
+_PAIRS = 90_000  # of a node and a pivot; so in a small graph, every node is a pivot
 # An edge is heavy if, at one of its ends, it has this share of the heaviest edge's rows.
 _HEAVY = 0.7
 _LONGEST_EDGE = 3
@@ -39,13 +41,14 @@ def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
     links = links + links.T
     bearing = _bearing(graph, depth)[order]
     bounds = offsets(np.bincount(labels))
+    n_pivots = max(_LEAST_PIVOTS, _PAIRS // graph.n_nodes)
     parts: list[Floats] = []
     for first, stop in pairwise(bounds):
         if stop - first <= 2:
             parts.append(np.eye(2, k=-1)[: stop - first])
             continue
         wanted = bearing[first:stop] - bearing[first:stop].mean(axis=0)
-        points = minimise_stress(links[first:stop, first:stop])
+        points = minimise_stress(links[first:stop, first:stop], n_pivots)
         parts.append(_opened(_turned_to(points, wanted)))
     points = _packed(parts, aspect)
     width, height = np.ptp(points, axis=0) + 1

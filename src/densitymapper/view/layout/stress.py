@@ -11,16 +11,14 @@ from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import Floats, Ints
 
-_LEAST_PIVOTS = 96
-_PAIRS = 90_000  # of a node and a pivot; so in a small graph, every node is a pivot
 _ROUNDS = 60
 _POWER_ROUNDS = 8
 
 
-def minimise_stress(links: csr_array) -> Floats:
+def minimise_stress(links: csr_array, n_pivots: int) -> Floats:
     """Positions for a connected graph, given as a symmetric matrix of its edges' lengths."""
     count, rng = links.shape[0], np.random.default_rng(0)
-    pivots = rng.permutation(count)[: max(_LEAST_PIVOTS, _PAIRS // count)]
+    pivots = rng.permutation(count)[:n_pivots]
     distances = dijkstra(links, indices=pivots)
     points = _classical_scaling(distances)
     drawn = np.hypot(*(points[pivots, None] - points).transpose(2, 0, 1))
