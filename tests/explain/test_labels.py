@@ -117,3 +117,9 @@ def test_every_category_is_listed_with_its_share():
         ("digit", ["0"], [1]),
         ("kind", ["b", "a", "missing"], [0.5, 0.25, 0.25]),
     ]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_empty_graph_has_no_labels():
+    empty = from_kmapper({"nodes": {}, "links": {}}, lens=np.arange(ROWS))
+    assert branch_labels(empty, Table(noise()), colour=read_column(STRAND, "strand")) == {}

@@ -68,7 +68,7 @@ def branch_labels(
                 labels[number] = text
                 del unnamed[number]
 
-    if colour is not None and (category := as_category(colour)):
+    if colour is not None and unnamed and (category := as_category(colour)):
         name(_by_colour(category, unnamed, held, least_rows))
     if texts is not None and unnamed:
         name(_by_words(texts, unnamed, held, least_rows))
