@@ -1,5 +1,5 @@
 // What the viewer is told and what it may ask for. Python writes it in view/payload.py and
-// view/live/panels.py; the widget's traits and the exported page both have these names.
+// widget/panels.py; the widget's traits and the exported page both have these names.
 
 export type Kind = "number" | "date" | "duration";
 export type Point = [x: number, y: number];
@@ -16,6 +16,10 @@ export interface Ramp {
   low: number;
   high: number;
   stops: string[];
+  /** A remark to follow the title, such as "rounded". */
+  note?: string;
+  /** What grey means, if any node is grey. */
+  grey?: string | null;
 }
 
 export interface NumberColouring extends Ramp {
@@ -27,6 +31,8 @@ export interface CategoryColouring {
   kind: "category";
   title: string;
   labels: string[];
+  /** The labels cut to fit a legend, no two alike. */
+  short: string[];
   colours: string[];
   shares: number[][];
 }
@@ -42,7 +48,9 @@ export interface Layout {
 export interface Graph {
   version: number;
   axes: Axis[];
-  nodes: { ids: string[]; sizes: number[]; radii: number[]; lens: number[][] };
+  /** `nodes` and `edges` are empty for a graph that is too large to draw. */
+  size: { nodes: number; edges: number };
+  nodes: { ids: string[]; sizes: number[]; radii: number[]; lens: number[][]; branches: number[] };
   edges: {
     source: number[];
     target: number[];
@@ -56,6 +64,7 @@ export interface Graph {
   rows: number;
   components: number;
   loops: number;
+  isPath: boolean;
   unassigned: number;
   whyUnassigned: string;
   nCubes: number[];
@@ -73,12 +82,13 @@ export interface Lit {
   nodes: number[];
   edges: number[];
   shares: number[];
+  /** Whether the selection is just these nodes and edges, having been picked on this graph. */
+  exact?: boolean;
 }
 
 export interface Selection {
   count: number;
-  /** The text that was searched for, if a search made it. */
-  sought: string | null;
+  sought?: string | null;
   main: Lit;
   plain: Lit | null;
 }
@@ -91,11 +101,84 @@ export interface Pick {
   edges?: number[];
   find?: string;
   unassigned?: boolean;
+  group?: string;
+  /** Keep the rows that are selected, and add these. */
+  add?: boolean;
+  undo?: boolean;
+}
+
+/** What only a kernel can do. */
+export type Request =
+  | ({ do: "pick" } & Pick)
+  | { do: "news" | "focus" | "back" | "pseudotime" }
+  | { do: "keep" | "forget"; name: string }
+  | { do: "rename"; version: number; branch: number; text: string }
+  | { do: "peek"; version: number; node: number }
+  | { do: "still"; png: string; width: number; direct: boolean };
+
+export interface Label {
+  branch: number;
+  /** The node to put it beside. */
+  node: number;
+  text: string;
+  /** A thumbnail of the branch's most typical row. */
+  image?: string;
+}
+
+export interface Shares {
+  column: string;
+  labels: string[];
+  shares: number[];
+}
+
+export interface Preview {
+  title?: string;
+  columns: string[];
+  ids: string[];
+  /** Rows × columns. */
+  cells: string[][];
+  texts?: string[];
+  images?: string[];
+}
+
+/** What a node holds. */
+export interface Card {
+  version: number;
+  node: number;
+  categories: Shares[];
+  preview: Preview;
+}
+
+export interface Contrast {
+  column: string;
+  summary: string;
+  q: string | null;
+  /** The share of each side's rows in each bar. */
+  plot: { inside: number[]; outside: number[] } | null;
+}
+
+export interface Support {
+  version: number;
+  parts: { kind: string; branch: number | null; nodes: number[]; rows: number; support: number }[];
+  /** The support of each node's branch. */
+  nodes: number[];
+}
+
+/** What distances are measured on. */
+export interface Basis {
+  /** None are listed for a matrix, or when they are very many. */
+  features: string[];
+  count: number;
+  /** Where a matrix came from. */
+  source: string | null;
+  standardised: boolean;
+  leftOut: [name: string, reason: string][];
 }
 
 export interface Summary {
-  contrast: { column: string; summary: string; score: number }[];
-  preview: { columns: string[]; ids: string[]; cells: string[][] };
+  contrast: Contrast[];
+  categories?: Shares[];
+  preview: Preview;
 }
 
 export interface CoverColumn extends Axis {
@@ -164,7 +247,6 @@ export interface Menus {
     metrics: string[];
     clusterers: string[];
     features: string[];
-    leftOut: [name: string, reason: string][];
   };
 }
 
@@ -183,27 +265,47 @@ export interface State {
   nerve: string;
   lens: string[];
   clusterer: { name: string; params: Record<string, number> };
-  /** Their number, if they are not columns of the table or are too many to list. */
-  features: string[] | number;
-  standardise: boolean;
+  /** Null when they are left to the estimator, or are no columns of the table. */
+  features: string[] | null;
+  standardise: boolean | null;
+  /** As text. */
+  limits: string | null;
 
   color: string;
   aggregate: string;
   graph_layout: string;
   min_node_size: number;
   min_edge_weight: number;
+  show_labels: boolean | null;
+  fade: boolean;
   compare: boolean;
   panel: string | null;
-  /** Null leaves it to the page. */
+  /** Null leaves it to the picture, or to the page. */
   height: number | null;
   resolution: number;
 
   _menus: Menus;
   _scene: Scene | null;
   _plain: Scene | null;
-  _auto: string | null;
+  _labels: { version: number; labels: Label[] } | null;
+  _basis: Basis | null;
+  _auto: { text: string; stable: boolean } | null;
+  /** The number of rows in focus. */
+  _focus: number | null;
+  _groups: { name: string; count: number }[] | null;
+  /** The group that the selection is compared with, in place of the rest. */
+  _against: string | null;
+  _card: Card | null;
+  /** How a page is asked for `_card`. */
+  _peek: { version: number; node: number } | null;
+  _support: Support | null;
+  _found: { nonce: number; count: number; message: string } | null;
+  _undoable: boolean | null;
+  /** Why the work is not being saved. */
+  _unsaved: string | null;
   _progress: { stage: string; fraction: number } | null;
-  _error: string | null;
+  /** `stale` if the graph shown is of earlier settings. */
+  _error: { text: string; stale: boolean } | null;
   _selection: Selection | null;
   _summary: Summary | null;
   _cover: CoverColumn[] | null;
@@ -218,6 +320,9 @@ export interface State {
   /** A token sent with each change, which comes back as `_heard` once the kernel has it. */
   _asked: number;
   _heard: number;
+  /** Not 0 while the kernel has more to tell. */
+  _pending: number;
+  /** How a page, which has no kernel, is told of picks. */
   _pick: Pick;
   /** Nodes out of their layout's place, under "version:layout" and then the node's number. */
   _moved: Record<string, Record<number, Point>>;

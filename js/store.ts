@@ -1,4 +1,4 @@
-import type { Pick, State } from "./state";
+import type { Pick, Request, State } from "./state";
 
 export type Key = keyof State;
 
@@ -16,6 +16,8 @@ export class Store {
   constructor(
     private readonly model: Model,
     readonly signal: AbortSignal,
+    /** Sends to the kernel. A page has none. */
+    readonly send?: (request: Request) => void,
   ) {}
 
   get<K extends Key>(key: K): State[K] {
@@ -30,9 +32,18 @@ export class Store {
     this.model.save_changes();
   }
 
-  pick(pick: Omit<Pick, "nonce">): void {
-    // A model ignores an unchanged value, yet the same click may be meant twice.
-    this.set({ _pick: { ...pick, nonce: Math.random() } });
+  /** Ask the kernel for a change. Unlike changes of state, requests are never merged. */
+  act(request: Request): void {
+    this.send?.(request);
+    this.set({});
+  }
+
+  /** Ask for a selection, and return the number that its answer will carry. */
+  pick(pick: Omit<Pick, "nonce">): number {
+    const nonce = Math.random();
+    if (this.send) this.act({ do: "pick", ...pick, nonce });
+    else this.set({ _pick: { ...pick, nonce } });
+    return nonce;
   }
 
   /** Run `update` now, and once after each batch of changes to `keys`. */
@@ -64,6 +75,6 @@ export class Store {
   }
 
   until(signal: AbortSignal): Store {
-    return new Store(this.model, AbortSignal.any([this.signal, signal]));
+    return new Store(this.model, AbortSignal.any([this.signal, signal]), this.send);
   }
 }

@@ -14,7 +14,8 @@ import { settingsPanel } from "./panels/settings";
 import { sharePanel } from "./panels/share";
 import { sliders } from "./panels/sliders";
 import { stabilityMap } from "./panels/stability";
-import { errorBanner, progress, status } from "./panels/status";
+import { advice, banners, basis, progress, status } from "./panels/status";
+import { supportList } from "./panels/support";
 import type { Store } from "./store";
 import base from "./styles/base.css";
 import graph from "./styles/graph.css";
@@ -34,7 +35,10 @@ export function mount(
     display: ["Display", displayPanel],
     cover: ["Cover", coverPanel],
     rows: ["Rows", scatterPanel],
-    stability: ["Stability", (store) => [stabilityMap(store), persistenceDiagram(store)]],
+    stability: [
+      "Stability",
+      (store) => [supportList(store), stabilityMap(store), persistenceDiagram(store)],
+    ],
     persistence: ["Persistence", (store) => [persistenceDiagram(store)]],
     share: ["Share", (store) => sharePanel(store, panes)],
   });
@@ -43,10 +47,11 @@ export function mount(
     { class: "dm-viewer" },
     html("style", {}, base, graph, panels),
     sliders(store),
-    errorBanner(store),
+    ...banners(store),
     graphs,
-    legends(store),
-    html("div", { class: "dm-footer" }, status(store), tabs),
+    legends(panes[0]),
+    advice(store),
+    html("div", { class: "dm-footer" }, status(store), tabs, basis(store)),
     body,
   );
   // Plain keys pressed here are not the notebook's shortcuts, some of which delete the cell.

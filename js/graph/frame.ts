@@ -17,9 +17,24 @@ export interface Frame {
 const TOOLBAR = 40;
 const AXIS = 36;
 const MARGIN = 26;
-const WIDEST_LANE = 72;
+const WIDEST_LANE = 110;
+const LABELLED_LANE = 30;
+const MOST_STRETCH = 2.5;
+const HEIGHTS = [400, 720] as const;
 
 const clamp = (x: number, low: number, high: number) => Math.min(high, Math.max(low, x));
+
+/** A height at which each strand has room for its nodes and a label. */
+export function fittingHeight(scene: Scene | null): number {
+  if (!scene?.nodes.ids.length) return HEIGHTS[0];
+  const { layout, axes, nodes } = scene;
+  const [top, bottom] = extent(layout.y) as Point;
+  const hasLanes = layout.name === "lens" && axes.length === 1;
+  const lanes = hasLanes ? bottom - top : Math.sqrt(nodes.ids.length);
+  // In steps, so that the page does not shift at each move of a slider.
+  const wanted = 80 * Math.ceil((lanes * LABELLED_LANE + TOOLBAR + AXIS + 2 * MARGIN) / 80);
+  return clamp(wanted, ...HEIGHTS);
+}
 
 export function fitFrame(
   scene: Scene,
@@ -43,9 +58,13 @@ export function fitFrame(
     padded(extent(values.length ? values : [0]) as Point, 0),
   );
   const room = [box.right - box.left - 2 * MARGIN, box.bottom - box.top - 2 * MARGIN];
-  const stretch = domains.map(([low, high], axis) => Math.max(room[axis], 1) / (high - low));
+  let stretch = domains.map(([low, high], axis) => Math.max(room[axis], 1) / (high - low));
   if (axes.length === 1) stretch[1] = Math.min(stretch[1], WIDEST_LANE);
-  if (!axes.length) stretch.fill(Math.min(...stretch));
+  if (!axes.length) {
+    // Positions from the user keep their shape. The force layout's has no meaning, so it may give.
+    const most = Math.min(...stretch) * (custom ? 1 : MOST_STRETCH);
+    stretch = stretch.map((each) => Math.min(each, most));
+  }
   const [across, down] = domains.map(([low, high], axis) => ((high - low) * stretch[axis]) / 2);
   const [centre, middle] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
   const x = scaleLinear(domains[0], [centre - across, centre + across]);

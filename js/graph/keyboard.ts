@@ -14,7 +14,7 @@ const DIRECTIONS: Record<string, Point> = {
 
 const HELP =
   "Mapper graph. Arrow keys move between nodes, Enter selects, Shift+Enter adds, Escape clears, " +
-  "plus and minus zoom, and 0 shows everything.";
+  "Control+Z undoes, plus and minus zoom, and 0 shows everything.";
 
 /** The nearest node in a direction, favouring those straight ahead. */
 function nextNode(nodes: NodeSingular[], from: NodeSingular, [dx, dy]: Point) {
@@ -47,13 +47,16 @@ export function followKeyboard(pane: Pane, chooser: Chooser, tooltip: Tooltip): 
     const { x, y } = cursor.renderedPosition();
     if (x < 0 || y < 0 || x > cy.width() || y > cy.height()) cy.center(cursor);
     cursor.addClass("cursor");
-    tooltip.show(cursor, cursor.renderedPosition());
+    tooltip.showNode(cursor.data("index"));
   };
 
   element.addEventListener("keydown", (event) => {
     const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key in DIRECTIONS) move(DIRECTIONS[key]);
+    const undoes = (event.ctrlKey || event.metaKey) && key === "z";
+    if (event.target !== element) return;
+    if (undoes) pane.store.pick({ undo: true });
+    else if (event.ctrlKey || event.metaKey || event.altKey) return;
+    else if (key in DIRECTIONS) move(DIRECTIONS[key]);
     else if ((key === "Enter" || key === " ") && cursor?.inside()) {
       chooser.choose(cursor, event.shiftKey);
     } else if (key === "Escape") chooser.clear();

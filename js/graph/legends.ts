@@ -1,8 +1,9 @@
-import { extent } from "d3-array";
+import { greatest, least } from "d3-array";
 import { html, label, labelWidth, svg } from "../kit/dom";
-import { clipped, count, value } from "../kit/format";
-import type { CategoryColouring, Point, Ramp, Scene } from "../state";
-import type { Store } from "../store";
+import { clipped, counted, value } from "../kit/format";
+import type { CategoryColouring, Ramp } from "../state";
+import { GREY } from "./looks";
+import type { Drawing, Pane } from "./pane";
 
 interface Block {
   width: number;
@@ -12,9 +13,18 @@ interface Block {
 
 const BAR = 150;
 const GAP = 28;
+const LARGEST_KEY = 20;
+
+const swatch = (x: number, y: number, fill: string, text: string) => [
+  svg("circle", { cx: x + 5, cy: y, r: 5, fill }),
+  label(x + 14, y + 4, text),
+];
 
 /** A colour bar. With `wedge` it thickens as edges do. */
-export function rampBlock({ title, stops, low, high, kind }: Ramp, wedge = false): Block {
+export function rampBlock(
+  { title, stops, low, high, kind, note, grey }: Ramp,
+  wedge = false,
+): Block {
   const id = `dm-${Math.random().toString(36).slice(2)}`;
   const gradient = stops.map((colour, i) =>
     svg("stop", { offset: i / (stops.length - 1), "stop-color": colour }),
@@ -22,59 +32,62 @@ export function rampBlock({ title, stops, low, high, kind }: Ramp, wedge = false
   const ends = [low, high].map((end) => value(end, kind, high - low));
   const bar = Math.max(BAR, labelWidth(ends.join("  ")));
   const points = wedge ? `0,20.5 ${bar},17 ${bar},25 0,21.5` : `0,17 ${bar},17 ${bar},25 0,25`;
-  const name = clipped(title, 44);
-  const shapes = [
+  const name = clipped(title, 44) + (note ? ` (${note})` : "");
+  const shapes: SVGElement[] = [
     svg("linearGradient", { id }, ...gradient),
     label(0, 11, name, "start", 1),
     svg("polygon", { points, fill: `url(#${id})` }),
     label(0, 38, ends[0]),
     label(bar, 38, ends[1], "end"),
   ];
-  return { width: Math.max(bar, labelWidth(name)), height: 42, shapes };
+  if (grey) shapes.push(...swatch(bar + 12, 21, GREY, grey));
+  const width = bar + (grey ? 26 + labelWidth(grey) : 0);
+  return { width: Math.max(width, labelWidth(name)), height: 42, shapes };
 }
 
-function categoryBlock({ title, labels, colours }: CategoryColouring, room: number): Block {
+function categoryBlock({ title, labels, short, colours }: CategoryColouring, room: number): Block {
   const name = clipped(title, 44);
   const shapes: SVGElement[] = [label(0, 11, name, "start", 1)];
   let [x, y, width] = [0, 23, labelWidth(name)];
-  labels.forEach((full, i) => {
-    const text = clipped(full, 24);
+  short.forEach((text, i) => {
     const needed = 24 + labelWidth(text);
     if (x && x + needed > room) [x, y] = [0, y + 15];
-    shapes.push(
-      svg("circle", { cx: x + 5, cy: y, r: 5, fill: colours[i] }),
-      label(x + 14, y + 4, text),
-    );
+    const whole = text !== labels[i] && svg("title", {}, labels[i]);
+    shapes.push(svg("g", {}, whole, ...swatch(x, y, colours[i], text)));
     x += needed;
     width = Math.max(width, x);
   });
   return { width, height: Math.max(42, y + 8), shapes };
 }
 
-function sizeBlock(sizes: number[]): Block {
-  const ends = [...new Set(extent(sizes) as Point)].map(count);
-  const shapes: SVGElement[] = [label(0, 11, "rows", "start", 1)];
+/** The smallest node and the largest that fits, each at its size on screen. */
+function sizeBlock({ scene, frame }: Drawing, zoom: number): Block[] {
+  const fitting = scene.nodes.sizes
+    .map((rows, node) => ({ rows, r: frame.radii[node] * zoom }))
+    .filter(({ r }) => r <= LARGEST_KEY);
+  const ends = new Set([least, greatest].map((end) => end(fitting, ({ rows }) => rows)));
+  const shapes: SVGElement[] = [];
   let x = 0;
-  ends.forEach((text, i) => {
-    const r = i || ends.length === 1 ? 10 : 4;
-    const ring = { cx: x + r + 1, cy: 27, r, fill: "none", stroke: "currentColor", opacity: 0.6 };
-    shapes.push(svg("circle", ring), label(x + 2 * r + 6, 31, text));
-    x += 2 * r + 14 + labelWidth(text);
-  });
-  return { width: x - 8, height: 42, shapes };
+  for (const end of ends) {
+    if (!end) return [];
+    const { r, rows } = end;
+    const text = counted(rows, "row");
+    const ring = { cx: x + r + 1, cy: 21, r, fill: "none", stroke: "currentColor", opacity: 0.6 };
+    shapes.push(svg("circle", { class: "dm-size", ...ring }), label(x + 2 * r + 6, 25, text));
+    x += 2 * r + 16 + labelWidth(text);
+  }
+  return [{ width: x - 8, height: 42, shapes }];
 }
 
-/** The legends of a scene, wrapped to a width. */
-export function legendsOf(scene: Scene, room: number): SVGSVGElement {
-  const { colouring, nodes, edges } = scene;
-  const blocks: Block[] = [];
-  if (nodes.ids.length) {
-    const besideOthers = Math.min(room, Math.max(260, room - 360));
-    blocks.push(
-      colouring.kind === "category" ? categoryBlock(colouring, besideOthers) : rampBlock(colouring),
-      sizeBlock(nodes.sizes),
-    );
-  }
+/** The legends of a pane, wrapped to a width. */
+export function legendsOf({ drawing, cy }: Pane, room: number): SVGSVGElement {
+  if (!drawing?.scene.nodes.ids.length) return svg("svg", { width: room, height: 0 });
+  const { colouring, edges } = drawing.scene;
+  const besideOthers = room < 640 ? room : room - 380;
+  const blocks = [
+    colouring.kind === "category" ? categoryBlock(colouring, besideOthers) : rampBlock(colouring),
+    ...sizeBlock(drawing, cy?.zoom() ?? 1),
+  ];
   if (edges.source.length) {
     blocks.push(rampBlock({ ...edges.ramp, title: `edges: ${edges.ramp.title}` }, true));
   }
@@ -89,14 +102,10 @@ export function legendsOf(scene: Scene, room: number): SVGSVGElement {
   return svg("svg", { width: room, height: bottom }, ...placed);
 }
 
-export function legends(store: Store): HTMLElement {
+export function legends(pane: Pane): HTMLElement {
   const element = html("div", { class: "dm-legends", role: "group", "aria-label": "Legends" });
-  const draw = () => {
-    const scene = store.get("_scene");
-    if (scene && element.clientWidth)
-      element.replaceChildren(legendsOf(scene, element.clientWidth));
-  };
-  store.watch(["_scene"], draw);
-  store.onResize(element, () => requestAnimationFrame(draw));
+  const draw = () => element.replaceChildren(legendsOf(pane, element.clientWidth));
+  pane.onDraw(draw);
+  pane.store.onResize(element, () => requestAnimationFrame(draw));
   return element;
 }

@@ -33,15 +33,36 @@ export interface Looks {
 export interface Filters {
   size: number;
   weight: number;
+  /** Each node's support, if the picture fades by it. */
+  support?: number[];
+}
+
+/** Which nodes and edges the filters let through. */
+export function passing({ nodes: { sizes }, edges: all }: Scene, { size, weight }: Filters) {
+  const nodes = sizes.map((rows) => rows >= size);
+  const edges = all.weights.map(
+    (each, edge) => each >= weight && nodes[all.source[edge]] && nodes[all.target[edge]],
+  );
+  return { nodes, edges };
 }
 
 const FAINT = 0.3;
+/** The support from which a part is drawn at full strength. */
+export const BELIEVED = 0.8;
+/** Cytoscape draws no more. */
+const MOST_SLICES = 16;
+
+export const GREY = "#c4c4c4";
 
 function pie({ shares, colours }: CategoryColouring, node: number) {
+  const least = shares[node].toSorted((a, b) => b - a)[MOST_SLICES] ?? 0;
   const slices = shares[node].flatMap((share, label): NodeLook["slices"] =>
-    share > 0 ? [[colours[label], share]] : [],
+    share > least ? [[colours[label], share]] : [],
   );
-  return { colour: slices[0]?.[0] ?? "#c4c4c4", slices: slices.length > 1 ? slices : [] };
+  return {
+    colour: (!least && slices[0]?.[0]) || GREY,
+    slices: slices.length > 1 || least ? slices : [],
+  };
 }
 
 function bends({ source, target }: Scene["edges"], gap: number): number[] {
@@ -63,11 +84,13 @@ export function looksOf(
 ): Looks {
   const { colouring, layout } = scene;
   const [pickedNodes, pickedEdges] = [new Set(lit?.nodes), new Set(lit?.edges)];
-  const nodes = scene.nodes.sizes.map((size, node): NodeLook => {
+  const shown = passing(scene, filters);
+  const nodes = frame.radii.map((radius, node): NodeLook => {
     const [x, y] = moved[node] ?? [layout.x[node], layout.y[node]];
     const picked = pickedNodes.has(node);
     const share = lit?.shares[node] ?? 0;
-    const radius = frame.radii[node];
+    const lighting = !lit ? 1 : share ? 0.5 + 0.5 * share : FAINT;
+    const belief = 0.15 + 0.85 * Math.min(1, (filters.support?.[node] ?? 1) / BELIEVED) ** 2;
     return {
       x: frame.x(x),
       y: frame.y(y),
@@ -76,9 +99,9 @@ export function looksOf(
       ...(colouring.kind === "category"
         ? pie(colouring, node)
         : { colour: colouring.colours[node], slices: [] }),
-      opacity: !lit || picked ? 1 : share ? 0.5 + 0.5 * share : FAINT,
+      opacity: picked ? 1 : Math.min(lighting, belief),
       picked,
-      shown: size >= filters.size,
+      shown: shown.nodes[node],
     };
   });
   const bend = bends(scene.edges, 30 * Math.max(0.5, frame.scale));
@@ -95,7 +118,7 @@ export function looksOf(
       colour: scene.edges.colours[edge],
       opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity),
       picked,
-      shown: nodes[from].shown && nodes[to].shown && scene.edges.weights[edge] >= filters.weight,
+      shown: shown.edges[edge],
     };
   });
   return { nodes, edges };

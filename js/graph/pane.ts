@@ -1,4 +1,5 @@
 import type { Core, NodeSingular } from "cytoscape";
+import { least } from "d3-array";
 import { bottomAxis, leftAxis } from "../kit/axis";
 import { html, replace, svg } from "../kit/dom";
 import { themeOf } from "../kit/theme";
@@ -6,7 +7,7 @@ import type { Lit, Point, Scene, Selection, Side } from "../state";
 import type { Key, Store } from "../store";
 import { Canvas } from "./canvas";
 import { type Frame, fitFrame } from "./frame";
-import { type Looks, looksOf } from "./looks";
+import { type Filters, type Looks, looksOf } from "./looks";
 
 export interface Drawing {
   scene: Scene;
@@ -14,6 +15,16 @@ export interface Drawing {
   looks: Looks;
   size: Point;
 }
+
+export interface Disc {
+  node: number;
+  x: number;
+  y: number;
+  radius: number;
+}
+
+/** How far outside a node a pointer still means it. */
+const REACH = 3;
 
 /** What a pane's picture depends on. */
 export const DRAWN: Key[] = [
@@ -23,7 +34,20 @@ export const DRAWN: Key[] = [
   "_moved",
   "min_node_size",
   "min_edge_weight",
+  "_labels",
+  "show_labels",
+  "_support",
+  "fade",
 ];
+
+export function filtersOf(store: Store, scene: Scene): Filters {
+  const support = store.get("fade") ? store.get("_support") : null;
+  return {
+    size: store.get("min_node_size"),
+    weight: store.get("min_edge_weight"),
+    support: support?.version === scene.version ? support.nodes : undefined,
+  };
+}
 
 export const movedKey = ({ version, layout }: Scene) => `${version}:${layout.name}`;
 
@@ -41,6 +65,7 @@ export class Pane {
   lit: Lit | null = null;
   private readonly axes = svg("svg", { class: "dm-layer", "aria-hidden": "true" });
   private canvas: Canvas | null = null;
+  private readonly followers: (() => void)[] = [];
   private readonly waiting: ((cy: Core) => void)[] = [];
 
   constructor(
@@ -64,7 +89,7 @@ export class Pane {
     });
     store.onClose(() => this.canvas?.cy.destroy());
     this.whenReady((cy) => {
-      cy.on("viewport", () => this.drawAxes());
+      cy.on("viewport", () => this.drawOverlays());
       cy.on("dragfreeon", "node", ({ target }) => this.remember(target));
     });
   }
@@ -78,13 +103,63 @@ export class Pane {
     this.waiting.push(use);
   }
 
+  /** Call `follow` whenever the picture is drawn, panned or zoomed. */
+  onDraw(follow: () => void): void {
+    this.followers.push(follow);
+  }
+
+  /** The nodes that are shown, in the pane's pixels at the present zoom. */
+  discs(): Disc[] {
+    const { cy, drawing } = this;
+    if (!cy || !drawing) return [];
+    const [zoom, pan] = [cy.zoom(), cy.pan()];
+    return drawing.looks.nodes.flatMap(({ x, y, radius, shown }, node) =>
+      shown ? [{ node, x: x * zoom + pan.x, y: y * zoom + pan.y, radius: radius * zoom }] : [],
+    );
+  }
+
+  /** Where a pointer is, in the pane's pixels. */
+  place(event: MouseEvent): Point {
+    const { left, top } = this.element.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  nodeAt([x, y]: Point): Disc | undefined {
+    const gap = (disc: Disc) => Math.hypot(disc.x - x, disc.y - y) - disc.radius;
+    const nearest = least(this.discs(), gap);
+    return nearest && gap(nearest) < REACH ? nearest : undefined;
+  }
+
   /** Select nodes and edges, showing them at once, before the rows are known. */
-  select(nodes: number[], edges: number[] = []): void {
+  select(nodes: number[], edges: number[] = [], add = false): void {
     const version = this.drawing?.scene.version;
     if (version === undefined) return;
-    this.lit = nodes.length || edges.length ? { version, nodes, edges, shares: [] } : null;
+    const held = add ? this.lit : null;
+    const lit = {
+      version,
+      nodes: [...new Set([...(held?.nodes ?? []), ...nodes])],
+      edges: [...new Set([...(held?.edges ?? []), ...edges])],
+      shares: held?.shares ?? [],
+      exact: !held || held.exact,
+    };
+    this.lit = held || nodes.length || edges.length ? lit : null;
     this.draw();
-    this.store.pick({ version, nodes, edges });
+    // The nodes that light up for a search or an older graph hold other rows than the selection.
+    if (lit.exact) this.store.pick({ version, nodes: lit.nodes, edges: lit.edges });
+    else this.store.pick({ version, nodes, edges, add });
+  }
+
+  /** Bring the selection into view, if none of it is. */
+  reveal(): void {
+    const { cy, drawing } = this;
+    const lit = new Set(this.lit?.nodes);
+    const hits = this.discs().filter(({ node }) => lit.has(node));
+    if (!cy || !drawing || !hits.length) return;
+    const { left, right, top, bottom } = drawing.frame.box;
+    if (hits.some(({ x, y }) => x > left && x < right && y > top && y < bottom)) return;
+    const [x, y] = this.centre();
+    if (hits.length > 3) this.fit();
+    else cy.panBy({ x: x - hits[0].x, y: y - hits[0].y });
   }
 
   zoom(factor: number, [x, y]: Point = this.centre()): void {
@@ -118,21 +193,21 @@ export class Pane {
     }
     const moved = store.get("_moved")[movedKey(scene)] ?? {};
     const frame = fitFrame(scene, moved, size);
-    const filters = { size: store.get("min_node_size"), weight: store.get("min_edge_weight") };
     if (this.lit?.version !== scene.version) this.lit = null;
-    const looks = looksOf(scene, frame, moved, this.lit, filters);
+    const looks = looksOf(scene, frame, moved, this.lit, filtersOf(store, scene));
     const before = this.drawing;
     this.drawing = { scene, frame, looks, size };
     this.canvas.draw(looks, () => {
       element.dataset.painted = String(scene.version);
     });
     if (before?.scene.layout.name !== scene.layout.name) this.fit();
-    this.drawAxes();
+    this.drawOverlays();
   }
 
-  private drawAxes(): void {
+  private drawOverlays(): void {
     const { cy, drawing } = this;
     if (cy && drawing) replace(this.axes, axesOf(drawing.frame, cy.zoom(), cy.pan()));
+    for (const follow of this.followers) follow();
   }
 
   private remember(node: NodeSingular): void {

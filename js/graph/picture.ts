@@ -1,6 +1,7 @@
 // The graph as a standalone SVG or PNG, with axes and legends.
 import { html, label, replace, svg } from "../kit/dom";
 import { type Theme, themeOf } from "../kit/theme";
+import { labelShapes } from "./labels";
 import { legendsOf } from "./legends";
 import type { EdgeLook, NodeLook } from "./looks";
 import { axesOf, type Pane } from "./pane";
@@ -55,7 +56,8 @@ export function pictureOf(panes: Pane[]): Picture | null {
   if (!main.drawing) return null;
   const theme = themeOf(main.element);
   let [width, bottom] = [0, 0];
-  const parts = panes.map(({ element, drawing, cy }) => {
+  const parts = panes.map((pane) => {
+    const { element, drawing, cy } = pane;
     if (element.hidden || !drawing || !cy) return null;
     const { looks, frame, size } = drawing;
     const [x, y] = [element.offsetLeft, element.offsetTop];
@@ -73,10 +75,18 @@ export function pictureOf(panes: Pane[]): Picture | null {
       "start",
       1,
     );
+    const labels = pane === main ? labelShapes(pane) : [];
     const axes = axesOf(frame, cy.zoom(), cy.pan());
-    return svg("svg", { x, y, width: size[0], height: size[1] }, ...axes, graph, caption);
+    return svg(
+      "svg",
+      { x, y, width: size[0], height: size[1] },
+      ...axes,
+      graph,
+      ...labels,
+      caption,
+    );
   });
-  const legends = legendsOf(main.drawing.scene, width - 28);
+  const legends = legendsOf(main, width - 28);
   const height = bottom + Number(legends.getAttribute("height")) + 16;
   const whole = svg(
     "svg",

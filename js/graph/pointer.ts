@@ -19,7 +19,7 @@ const boxOf = ([x1, y1]: Point, [x2, y2]: Point): Point[] => [
   [x1, y2],
 ];
 
-const adds = (event: MouseEvent) => event.shiftKey || event.ctrlKey || event.metaKey;
+export const adds = (event: MouseEvent) => event.shiftKey || event.ctrlKey || event.metaKey;
 
 /** Clicks, wheel zoom, and the box and lasso. */
 export function followPointer(pane: Pane, chooser: Chooser): void {
@@ -27,10 +27,7 @@ export function followPointer(pane: Pane, chooser: Chooser): void {
   const shape = svg("polygon", { class: "dm-region" });
   const cover = svg("svg", { class: "dm-layer dm-region-layer", "aria-hidden": "true" }, shape);
   element.append(cover);
-  const place = (event: MouseEvent): Point => {
-    const { left, top } = element.getBoundingClientRect();
-    return [event.clientX - left, event.clientY - top];
-  };
+  const place = (event: MouseEvent) => pane.place(event);
 
   let trail: Point[] = [];
   const outline = () =>
@@ -46,15 +43,13 @@ export function followPointer(pane: Pane, chooser: Chooser): void {
     shape.setAttribute("points", outline().join(" "));
   });
   cover.addEventListener("pointerup", (event) => {
-    if (!trail.length || !pane.cy) return;
-    const [corners, [x, y]] = [outline(), place(event)];
-    const caught = pane.cy.nodes(":visible").filter((node) => {
-      const at = node.renderedPosition();
-      if (trail.length > 2) return contains(corners, at);
-      return contains(corners, at) || Math.hypot(at.x - x, at.y - y) < node.renderedWidth() / 2;
-    });
-    chooser.take(
-      caught.map((node) => node.data("index")),
+    if (!trail.length) return;
+    const corners = outline();
+    const tapped = trail.length > 2 ? undefined : pane.nodeAt(place(event));
+    const caught = tapped ? [tapped] : pane.discs().filter((disc) => contains(corners, disc));
+    pane.select(
+      caught.map(({ node }) => node),
+      [],
       adds(event),
     );
   });

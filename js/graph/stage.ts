@@ -1,18 +1,27 @@
 import { when } from "../kit/controls";
 import { html } from "../kit/dom";
-import { shapeOf } from "../kit/format";
-import type { Side } from "../state";
+import { count, shapeOf } from "../kit/format";
+import type { Scene, Side } from "../state";
 import type { Store } from "../store";
+import { fittingHeight } from "./frame";
 import { followKeyboard } from "./keyboard";
+import { showLabels } from "./labels";
 import { Pane } from "./pane";
 import { followPointer } from "./pointer";
 import { toolbar } from "./toolbar";
 import { Chooser, type Hand } from "./tools";
 import { Tooltip } from "./tooltip";
 
+const whyEmpty = ({ size, whyUnassigned }: Scene) =>
+  size.nodes
+    ? `${count(size.nodes)} nodes and ${count(size.edges)} edges are too many to draw here. ` +
+      "The graph is ready in Python, and fewer intervals will bring the picture back."
+    : `The graph has no nodes. ${whyUnassigned}`;
+
 function interactivePane(store: Store, side: Side, hand: Hand): Pane {
   const pane = new Pane(store, side);
   const chooser = new Chooser(pane, hand);
+  if (side === "main") showLabels(pane);
   followPointer(pane, chooser);
   followKeyboard(pane, chooser, new Tooltip(pane));
 
@@ -24,8 +33,7 @@ function interactivePane(store: Store, side: Side, hand: Hand): Pane {
     const name = side === "main" ? "Density-based" : "Plain Mapper";
     caption.textContent = scene && store.get("_plain") ? `${name}: ${shapeOf(scene)}` : "";
     if (!scene) notice.textContent = store.get("_error") ? "" : "Building the graph…";
-    else if (scene.nodes.ids.length) notice.textContent = "";
-    else notice.textContent = `The graph has no nodes. ${scene.whyUnassigned}`;
+    else notice.textContent = scene.nodes.ids.length ? "" : whyEmpty(scene);
   });
   return pane;
 }
@@ -33,13 +41,18 @@ function interactivePane(store: Store, side: Side, hand: Hand): Pane {
 /** The graph, its plain twin when asked for, and the tools that act on them. */
 export function stage(store: Store): { element: HTMLElement; panes: Pane[] } {
   const hint = html("div", { class: "dm-hint", "aria-live": "polite" });
-  const hand: Hand = { tool: "click", say: (message) => hint.replaceChildren(message) };
+  const hand: Hand = {
+    tool: "click",
+    start: null,
+    say: (message) => hint.replaceChildren(message),
+  };
   const panes = [interactivePane(store, "main", hand), interactivePane(store, "plain", hand)];
   when(store, ["_plain"], () => store.get("_plain"), panes[1].element);
   const element = html("div", { class: "dm-stage" });
   element.append(toolbar(store, element, hand, panes), ...panes.map((pane) => pane.element), hint);
-  store.watch(["height"], () => {
+  store.watch(["height", "_scene"], () => {
     const height = store.get("height");
+    element.style.setProperty("--dm-fitting-height", `${fittingHeight(store.get("_scene"))}px`);
     element.style.setProperty("--dm-height", height ? `${height}px` : null);
   });
   return { element, panes };

@@ -1,5 +1,7 @@
+import { when } from "../kit/controls";
 import { html, svg } from "../kit/dom";
 import type { Store } from "../store";
+import { guide } from "./guide";
 import type { Pane } from "./pane";
 import type { Hand, Tool } from "./tools";
 
@@ -14,6 +16,11 @@ const TOOLS: Record<Tool, [name: string, hint: string, outline: string]> = {
     "Lasso select",
     "Draw around nodes.",
     "M5 10.2C1 8.5 2 3 8 3s7.5 7 0 7.5c-2 .1-3.5-1-3.7.3S6.5 12.5 5 14",
+  ],
+  branch: [
+    "Select a branch",
+    "Choose a node to select its stretch between forks.",
+    "M2 8h5m0 0 4-3.5M7 8l7 5M12.3 1.8a1.7 1.7 0 1 0 .01 0",
   ],
   component: [
     "Select a component",
@@ -38,9 +45,31 @@ function iconButton(name: string, outline: string, onclick: () => void): HTMLBut
   return html("button", { ...attributes, onclick }, icon);
 }
 
+function searchBox(store: Store, hand: Hand, panes: Pane[]): HTMLElement {
+  const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find rows";
+  const title = "An id, a word, or a test such as age > 60";
+  const input = html("input", { type: "search", placeholder: name, "aria-label": name, title });
+  let asked = 0;
+  let isSaid = false;
+  input.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter" || !input.value.trim()) return;
+    hand.start = null;
+    asked = store.pick({ find: input.value.trim() });
+  });
+  store.watch(["_found", "_selection"], () => {
+    const found = store.get("_found");
+    const isAnswer = found?.nonce === asked;
+    if (isAnswer || isSaid) hand.say(isAnswer ? found.message : "");
+    if (isAnswer && found.count) requestAnimationFrame(() => panes[0].reveal());
+    isSaid = isAnswer;
+  });
+  return input;
+}
+
 export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pane[]): HTMLElement {
   const take = (tool: Tool) => {
     hand.tool = stage.dataset.tool = tool;
+    hand.start = null;
     hand.say(TOOLS[tool][1]);
     for (const [each, button] of tools) button.ariaPressed = String(each === tool);
   };
@@ -50,26 +79,10 @@ export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pan
   );
   take("click");
 
-  const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find a row or label";
-  const search = html("input", { type: "search", placeholder: name, "aria-label": name });
-  let sought = "";
-  let complained = false;
-  const complain = () => {
-    const selection = store.get("_selection");
-    const failed = selection?.count === 0 && selection.sought === sought;
-    if (failed || complained) hand.say(failed ? `No row matches “${sought}”.` : "");
-    complained = failed;
-  };
-  const find = () => {
-    sought = search.value.trim();
-    hand.say("");
-    store.pick(sought ? { find: sought } : {});
-    // A repeated search gets the same answer, and so no news.
-    complain();
-  };
-  search.addEventListener("keydown", ({ key }) => key === "Enter" && find());
-  search.addEventListener("input", () => !search.value && sought && find());
-  store.watch(["_selection"], complain);
+  const undo = iconButton("Undo the selection", "M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7", () =>
+    store.pick({ undo: true }),
+  );
+  when(store, ["_undoable"], () => store.get("_undoable"), undo);
 
   const onPanes = (act: (pane: Pane) => void) => () => panes.forEach(act);
   const zooms = [
@@ -94,11 +107,9 @@ export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pan
   return html(
     "div",
     { class: "dm-toolbar" },
-    group(
-      "Selection tools",
-      tools.map(([, button]) => button),
-    ),
-    search,
+    group("Selection tools", [...tools.map(([, button]) => button), undo]),
+    searchBox(store, hand, panes),
     group("Zoom", zooms),
+    guide(store),
   );
 }

@@ -1,11 +1,15 @@
-import type { Position, SingularElementArgument } from "cytoscape";
 import { extent } from "d3-array";
-import { html, replace } from "../kit/dom";
+import { type Child, html, replace } from "../kit/dom";
 import { count, percent, value } from "../kit/format";
-import type { Point, Scene } from "../state";
+import { sharesList, texts, thumbnails } from "../panels/contents";
+import type { Card, Point, Scene } from "../state";
+import { labelOfBranch } from "./labels";
 import type { Pane } from "./pane";
 
 type Facts = [title: string, lines: [name: string, value: string][]];
+
+/** A pointer that only passes over a node asks the kernel nothing. */
+const LINGER_MS = 80;
 
 function aboutNode({ nodes, axes, colouring }: Scene, node: number, share?: number): Facts {
   const lines: Facts[1] = [["rows", count(nodes.sizes[node])]];
@@ -17,7 +21,7 @@ function aboutNode({ nodes, axes, colouring }: Scene, node: number, share?: numb
   if (colouring.kind === "category") {
     const held = colouring.shares[node].map((part, i) => ({ part, name: colouring.labels[i] }));
     const most = held.filter(({ part }) => part > 0).sort((a, b) => b.part - a.part);
-    for (const { name, part } of most.slice(0, 5)) lines.push([name, percent(part)]);
+    for (const { name, part } of most) lines.push([name, percent(part)]);
   } else if (!lines.some(([name]) => name === colouring.title)) {
     const { values, kind, low, high, title } = colouring;
     const own = values[node];
@@ -37,36 +41,94 @@ function aboutEdge({ nodes, edges }: Scene, edge: number): Facts {
   ];
 }
 
+function contents({ categories, preview }: Card, { colouring }: Scene): Child[] {
+  // The colour's own shares are there already.
+  const others = categories.filter(({ column }) => column !== colouring.title);
+  const isPlain = !preview.images && !preview.texts && preview.ids.length > 0;
+  return [
+    sharesList(others),
+    thumbnails(preview),
+    texts(preview),
+    isPlain && html("p", { class: "dm-note" }, `Typical rows: ${preview.ids.join(", ")}`),
+  ];
+}
+
+/** What a node or an edge holds, under the pointer, a finger or the keyboard's cursor. */
 export class Tooltip {
   private readonly element = html("div", { class: "dm-tooltip", "aria-live": "polite" });
+  private node: number | null = null;
+  private timer = 0;
 
   constructor(private readonly pane: Pane) {
-    pane.element.append(this.element);
-    pane.element.addEventListener("pointerleave", () => this.hide());
-    pane.store.watch(["_scene"], () => this.hide());
+    const { element, store } = pane;
+    // Beside the pane, and not in it, so that a tall card is not cut off.
+    pane.whenReady(() => element.after(this.element));
+    // Nodes are found by place, since the box and the lasso lie over Cytoscape's canvas.
+    const follow = (event: PointerEvent) => {
+      const disc = event.buttons ? undefined : pane.nodeAt(pane.place(event));
+      if (disc && disc.node !== this.node) this.showNode(disc.node);
+      else if (!disc && this.node !== null) this.hide();
+    };
+    element.addEventListener("pointermove", follow);
+    element.addEventListener("pointerup", follow);
+    element.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType !== "touch" && this.hide(),
+    );
+    store.watch(["_scene"], () => this.hide());
+    store.watch(["_card", "_selection"], () => this.drawNode());
     pane.whenReady((cy) => {
-      cy.on("mouseover", "node, edge", (event) => this.show(event.target, event.renderedPosition));
-      cy.on("mouseout drag viewport", () => this.hide());
+      cy.on("mouseover tap", "edge", ({ target, renderedPosition: { x, y } }) => {
+        if (!pane.drawing || this.node !== null) return;
+        this.draw(aboutEdge(pane.drawing.scene, target.data("index")), [], [x, y], 0);
+      });
+      cy.on("mouseout", "edge", () => this.node === null && this.hide());
+      cy.on("drag viewport", () => this.hide());
     });
   }
 
-  show(target: SingularElementArgument, { x, y }: Position): void {
-    const { drawing, lit } = this.pane;
+  showNode(node: number): void {
+    const { store, drawing } = this.pane;
     if (!drawing) return;
-    const index: number = target.data("index");
-    const [title, lines] = target.isNode()
-      ? aboutNode(drawing.scene, index, lit?.shares[index])
-      : aboutEdge(drawing.scene, index);
-    const cells = lines.flatMap((line) => line.map((text) => html("span", {}, text)));
-    const { element } = this;
-    replace(element, [html("strong", {}, title), ...cells]);
-    const [width, height] = drawing.size;
-    const left = x + 16 + element.offsetWidth < width ? x + 16 : x - 16 - element.offsetWidth;
-    element.style.left = `${Math.max(0, left)}px`;
-    element.style.top = `${Math.max(0, Math.min(y + 12, height - element.offsetHeight - 4))}px`;
+    this.hide();
+    this.node = node;
+    this.drawNode();
+    const { version } = drawing.scene;
+    const peek = () =>
+      store.send
+        ? store.send({ do: "peek", version, node })
+        : store.set({ _peek: { version, node } });
+    this.timer = setTimeout(peek, LINGER_MS);
   }
 
   hide(): void {
+    clearTimeout(this.timer);
+    this.node = null;
     this.element.replaceChildren();
+  }
+
+  private drawNode(): void {
+    const { pane, node } = this;
+    const disc = node !== null && pane.discs().find((each) => each.node === node);
+    if (!pane.drawing || !disc) return;
+    const { scene } = pane.drawing;
+    const card = pane.store.get("_card");
+    const more = card?.version === scene.version && card.node === node ? contents(card, scene) : [];
+    const [id, lines] = aboutNode(scene, node, pane.lit?.shares[node]);
+    const name = labelOfBranch(pane.store, scene, scene.nodes.branches[node]);
+    this.draw([name ? `${name} · ${id}` : id, lines], more, [disc.x, disc.y], disc.radius);
+  }
+
+  private draw([title, lines]: Facts, more: Child[], [x, y]: Point, radius: number): void {
+    const { element, pane } = this;
+    const cells = lines.flatMap((line) => line.map((text) => html("span", {}, text)));
+    const facts = html("div", { class: "dm-facts" }, ...cells);
+    replace(element, [html("strong", {}, title), facts, ...more]);
+    const { offsetLeft, offsetTop, clientWidth, clientHeight } = pane.element;
+    const [gap, width] = [radius + 12, element.offsetWidth];
+    const left = x + gap + width < clientWidth ? x + gap : x - gap - width;
+    const top = Math.min(y + 12, clientHeight - element.offsetHeight - 4);
+    element.style.left = `${Math.max(0, offsetLeft + left)}px`;
+    element.style.top = `${Math.max(0, offsetTop + top)}px`;
   }
 }

@@ -18,6 +18,11 @@ export function button(name: string, onclick: () => void, title?: string): HTMLB
   return html("button", { type: "button", onclick, title }, name);
 }
 
+/** A button that reads as part of a sentence. */
+export function link(name: string, onclick: () => void, title?: string): HTMLButtonElement {
+  return html("button", { type: "button", class: "dm-link", onclick, title }, name);
+}
+
 /** A slider with its reading. `show` moves it, stretching the range to reach the value. */
 export function slider(name: string, range: Range, change: (value: number) => void) {
   const input = html("input", { type: "range", "aria-label": name, ...range });
@@ -68,10 +73,10 @@ export function checkbox(name: string, change: (checked: boolean) => void) {
   return { input, element: html("label", { class: "dm-check" }, input, html("span", {}, name)) };
 }
 
-export function checkboxFor(store: Store, key: KeyOf<boolean>, name: string): HTMLElement {
+export function checkboxFor(store: Store, key: KeyOf<boolean | null>, name: string): HTMLElement {
   const { input, element } = checkbox(name, (checked) => store.set({ [key]: checked }));
   store.watch([key], () => {
-    input.checked = store.get(key);
+    input.checked = store.get(key) ?? true;
   });
   return element;
 }

@@ -12,16 +12,15 @@ const UNITS: [name: string, seconds: number][] = [
 export const count = (n: number): string => n.toLocaleString("en");
 export const counted = (n: number, noun: string): string =>
   `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
-export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+export const percent = (share: number): string =>
+  share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
 export const clipped = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
-export const shapeOf = ({ nodes, components, loops }: Graph): string =>
-  [
-    counted(nodes.ids.length, "node"),
-    counted(components, "component"),
-    counted(loops, "loop"),
-  ].join(" · ");
+export const shapeOf = ({ size, components, loops }: Graph): string =>
+  [counted(size.nodes, "node"), counted(components, "component"), counted(loops, "loop")].join(
+    " · ",
+  );
 
 /** The largest unit of time that `seconds` has a couple of. */
 export function timeUnit(seconds: number): [name: string, seconds: number] {

@@ -51,6 +51,7 @@ export function displayPanel(store: Store): HTMLElement[] {
       "Picture",
       menuFor(store, "graph_layout", "Layout", () => layouts),
       aggregates && menuFor(store, "aggregate", "Aggregate", () => aggregates),
+      checkboxFor(store, "show_labels", "Label the branches"),
       reset,
     ),
     section(

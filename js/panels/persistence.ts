@@ -9,6 +9,7 @@ import type { Store } from "../store";
 
 const HEIGHT = 210;
 const KEY = 124;
+const MARK = 9;
 
 const KINDS: Record<Feature["kind"], [name: string, outline: string]> = {
   Ext0: ["component", "M-4.5-4.5h9v9h-9z"],
@@ -16,6 +17,21 @@ const KINDS: Record<Feature["kind"], [name: string, outline: string]> = {
   Ord0: ["branch to the left", "M-6 0 4-5.5v11z"],
   Rel1: ["branch to the right", "M6 0-4-5.5v11z"],
 };
+
+/** Move each mark that another would cover to the nearest free place, on a spiral. Last go first. */
+function apart(points: Point[]): Point[] {
+  const placed: Point[] = [];
+  for (const [x, y] of points.toReversed()) {
+    let place: Point = [x, y];
+    const covers = ([px, py]: Point) => Math.hypot(px - place[0], py - place[1]) < MARK;
+    for (let step = 1; placed.some(covers); step++) {
+      const [reach, turn] = [MARK * Math.sqrt(1 + step / 3), 2.4 * step];
+      place = [x + reach * Math.cos(turn), y + reach * Math.sin(turn)];
+    }
+    placed.push(place);
+  }
+  return placed.reverse();
+}
 
 function shapes(store: Store, diagram: Diagram, scene: Scene, width: number): Child[] {
   const [{ kind }] = scene.axes;
@@ -35,18 +51,18 @@ function shapes(store: Store, diagram: Diagram, scene: Scene, width: number): Ch
     });
   const picked = store.get("_selection")?.main.nodes.join();
 
-  const points = diagram.features.map(({ kind: type, birth, death, nodes }) => {
+  const places = apart(diagram.features.map(({ birth, death }) => [x(birth), y(death)]));
+  const tethers = diagram.features.map(({ birth, death }, i) => {
+    const [x2, y2] = places[i];
+    return svg("line", { class: "dm-tether", x1: x(birth), y1: y(death), x2, y2 });
+  });
+  const points = diagram.features.map(({ kind: type, birth, death, nodes }, i) => {
     const [from, to] = [birth, death].map((end) => value(end, kind, domain[1] - domain[0]));
     const name = `${KINDS[type][0]} from ${from} to ${to}`;
     const press = () => store.pick({ version: diagram.version, nodes });
     const attributes = { class: picked === nodes.join() ? "dm-feature dm-here" : "dm-feature" };
     const title = svg("title", {}, `${name} (${type})`);
-    return svg(
-      "g",
-      { ...attributes, ...pressable(name, press) },
-      title,
-      mark(type, [x(birth), y(death)]),
-    );
+    return svg("g", { ...attributes, ...pressable(name, press) }, title, mark(type, places[i]));
   });
   const key = kinds.flatMap((type, i) => [
     mark(type, [box.right + 16, 12 + 18 * i]),
@@ -56,6 +72,7 @@ function shapes(store: Store, diagram: Diagram, scene: Scene, width: number): Ch
     bottomAxis({ name: "birth", kind }, domain, box),
     leftAxis({ name: "death", kind }, domain, box),
     svg("line", { class: "dm-diagonal", x1: box.left, y1: box.bottom, x2: box.right, y2: box.top }),
+    ...tethers,
     ...points,
     ...key,
   ];

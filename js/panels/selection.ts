@@ -1,69 +1,166 @@
-import { button } from "../kit/controls";
-import { html, note, replace, section } from "../kit/dom";
+import { renameField } from "../graph/labels";
+import { nodesOfBranch } from "../graph/tools";
+import { button, when } from "../kit/controls";
+import { type Child, html, note, replace, section, svg } from "../kit/dom";
 import { count, counted, value } from "../kit/format";
-import type { Summary } from "../state";
+import type { Contrast, Summary } from "../state";
 import type { Store } from "../store";
+import { sharesList, table, texts, thumbnails } from "./contents";
 
-function contrastList(contrast: Summary["contrast"]): HTMLElement {
-  const lines = contrast.flatMap(({ column, summary, score }) => {
-    const bar = html("i", { class: score < 0 ? "dm-lower" : "dm-higher" });
-    bar.style.width = `${50 * Math.abs(score)}%`;
-    return [
-      html("span", { title: column }, column),
-      html("span", { class: "dm-bar" }, bar),
-      html("span", { class: "dm-note", title: summary }, summary),
-    ];
+const PLOT = { width: 84, height: 20 };
+const ABOUT_Q =
+  "The false-discovery rate. Columns that built the graph have none: they differ by construction.";
+
+/** Two histograms over each other, each scaled to its own tallest bar. */
+function distributions(plot: Contrast["plot"]): Element {
+  if (!plot) return html("span");
+  const outlines = (["outside", "inside"] as const).map((side) => {
+    const [shares, step] = [plot[side], PLOT.width / plot[side].length];
+    const scale = PLOT.height / (Math.max(...shares) || 1);
+    const tops = shares.map((share) => `V${(PLOT.height - share * scale).toFixed(1)}h${step}`);
+    return svg("path", {
+      class: `dm-${side}`,
+      d: `M0 ${PLOT.height}${tops.join("")}V${PLOT.height}z`,
+    });
   });
-  return html("div", { class: "dm-contrast" }, ...lines);
+  return svg("svg", { ...PLOT, "aria-hidden": "true" }, ...outlines);
 }
 
-function previewTable({ columns, ids, cells }: Summary["preview"]): HTMLElement {
-  const head = html("tr", {}, ...["row", ...columns].map((name) => html("th", {}, name)));
-  const rows = ids.map((id, row) =>
-    html(
-      "tr",
-      {},
-      html("th", {}, id),
-      ...cells[row].map((cell) => html("td", { title: cell }, cell)),
-    ),
+function contrastSection(store: Store, contrast: Contrast[]): HTMLElement {
+  const lines = contrast.flatMap(({ column, summary, plot, q }) => [
+    html("span", { title: column }, column),
+    distributions(plot),
+    html("span", { title: summary }, summary),
+    html("span", { class: "dm-note", title: ABOUT_Q }, q ?? " "),
+  ]);
+  const [groups, against] = [store.get("_groups") ?? [], store.get("_against")];
+  const options = groups.map(({ name }) => html("option", { value: name }, name));
+  const menu = html(
+    "select",
+    { "aria-label": "Compare with" },
+    html("option", { value: "" }, "the rest"),
+    ...options,
   );
-  const table = html("table", {}, html("thead", {}, head), html("tbody", {}, ...rows));
-  return html("div", { class: "dm-table", tabindex: 0 }, table);
+  menu.value = against ?? "";
+  menu.addEventListener("change", () => store.set({ _against: menu.value || null }));
+  const key = (side: string, text: string) => html("span", { class: `dm-key dm-${side}` }, text);
+  return html(
+    "section",
+    {},
+    html("h4", {}, "What sets them apart from ", groups.length ? menu : "the rest"),
+    html("div", { class: "dm-contrast" }, ...lines),
+    lines.length
+      ? html(
+          "div",
+          { class: "dm-row dm-note" },
+          key("inside", "selected"),
+          key("outside", against ?? "the rest"),
+        )
+      : note("Nothing does."),
+  );
+}
+
+function summaryParts(store: Store, { contrast, categories, preview }: Summary): Child[] {
+  const [words, pictures] = [texts(preview), thumbnails(preview)];
+  return [
+    store.send && contrastSection(store, contrast),
+    section(
+      preview.title ?? "First rows",
+      pictures,
+      words || table(preview),
+      sharesList(categories),
+    ),
+  ];
+}
+
+/** What the kernel can do with a selection. */
+function kernelActions(store: Store): HTMLElement[] {
+  const name = html("input", {
+    type: "text",
+    placeholder: "Name a group",
+    "aria-label": "Name a group",
+  });
+  const keep = () => {
+    const taken = new Set(store.get("_groups")?.map((group) => group.name));
+    let number = taken.size + 1;
+    while (taken.has(`group ${number}`)) number++;
+    store.act({ do: "keep", name: name.value.trim() || `group ${number}` });
+    name.value = "";
+  };
+  name.addEventListener("keydown", ({ key }) => key === "Enter" && keep());
+  const refits = [
+    button("Focus", () => store.act({ do: "focus" }), "Build the graph of these rows alone"),
+    button(
+      "Use as start",
+      () => store.act({ do: "pseudotime" }),
+      "Make the lens the distance from these rows (pseudotime)",
+    ),
+  ];
+  return [
+    name,
+    button("Keep", keep, "Keep these rows as a group"),
+    ...(store.get("_menus").fit ? refits : []),
+  ];
+}
+
+/** A field for the label, while the selection is one whole branch. */
+function branchName(store: Store): HTMLElement {
+  const element = html("div", { class: "dm-row" });
+  store.watch(["_selection", "_scene", "_labels"], () => {
+    const [scene, lit] = [store.get("_scene"), store.get("_selection")?.main];
+    const branch = scene?.nodes.branches[lit?.nodes[0] ?? -1];
+    const isBranch =
+      scene && branch !== undefined && nodesOfBranch(scene, branch).join() === lit?.nodes.join();
+    replace(element, [isBranch && renameField(store, scene, branch)]);
+  });
+  return element;
+}
+
+function groupList(store: Store): HTMLElement {
+  const element = html("div", { class: "dm-row dm-wide" });
+  store.watch(["_groups"], () => {
+    const chips = (store.get("_groups") ?? []).map(({ name, count: rows }) => {
+      const forget = button("×", () => store.act({ do: "forget", name }));
+      forget.ariaLabel = `Forget ${name}`;
+      const select = button(`${name} (${count(rows)})`, () => store.pick({ group: name }));
+      return html("span", { class: "dm-group" }, select, forget);
+    });
+    replace(element, chips.length ? [note("Groups"), ...chips] : []);
+  });
+  return element;
 }
 
 export function selectionPanel(store: Store, actions: HTMLElement[]): HTMLElement[] {
-  const [heading, parts] = [
-    html("div", { class: "dm-row dm-wide" }),
-    html("div", { class: "dm-parts" }),
-  ];
-  const clear = button("Clear", () => store.pick({}));
-  store.watch(["_selection", "_summary", "_scene"], () => {
-    const [selection, summary, scene] = [
-      store.get("_selection"),
-      store.get("_summary"),
-      store.get("_scene"),
-    ];
-    if (!selection?.count || !scene) {
-      replace(heading, [
-        note("Click a node or an edge, or use the tools above the graph. Shift adds."),
-      ]);
-      replace(parts, []);
-      return;
-    }
-    const share = `${value((100 * selection.count) / scene.rows)}% of ${count(scene.rows)}`;
-    const nodes = counted(selection.main.shares.filter(Boolean).length, "node");
-    const size = html("strong", {}, counted(selection.count, "row"));
-    const lost = store.get("_pick").unassigned && !selection.main.nodes.length;
-    const where = lost ? scene.whyUnassigned : `In ${nodes}.`;
-    replace(heading, [size, note(`${share}. ${where}`), clear, ...actions]);
-    if (!summary) return;
-    const { contrast, preview } = summary;
-    const shown =
-      preview.ids.length < selection.count ? `First ${preview.ids.length} rows` : "Rows";
-    replace(parts, [
-      contrast.length > 0 && section("What sets them apart from the rest", contrastList(contrast)),
-      section(shown, previewTable(preview)),
-    ]);
+  const [size, where, parts] = [html("strong"), note(""), html("div", { class: "dm-parts" })];
+  const rows = () => store.get("_selection")?.count ?? 0;
+  store.watch(["_selection", "_scene"], () => {
+    const [scene, shares] = [store.get("_scene"), store.get("_selection")?.main.shares];
+    if (!scene || !shares) return;
+    const nodes = shares.filter(Boolean).length;
+    const share = `${value((100 * rows()) / scene.rows)}% of ${count(scene.rows)}`;
+    size.textContent = counted(rows(), "row");
+    where.textContent = `${share}. ${nodes ? `In ${counted(nodes, "node")}.` : scene.whyUnassigned}`;
   });
-  return [heading, parts];
+  store.watch(["_selection", "_summary", "_groups"], () => {
+    const summary = store.get("_summary");
+    replace(parts, rows() && summary ? summaryParts(store, summary) : []);
+  });
+  const heading = html(
+    "div",
+    { class: "dm-row dm-wide" },
+    size,
+    where,
+    button("Clear", () => store.pick({})),
+    ...(store.send ? [...kernelActions(store), branchName(store)] : []),
+    ...actions,
+  );
+  const help = note(
+    "Click a node, an edge or a label, or use the tools above the graph. Shift adds.",
+  );
+  return [
+    when(store, ["_selection"], () => !rows(), help),
+    when(store, ["_selection"], rows, heading),
+    groupList(store),
+    parts,
+  ];
 }

@@ -1,8 +1,18 @@
-import { checkbox, checkboxFor, field, menu, menuFor, sliderFor, when } from "../kit/controls";
+import {
+  checkbox,
+  checkboxFor,
+  field,
+  link,
+  menu,
+  menuFor,
+  sliderFor,
+  when,
+} from "../kit/controls";
 import { html, note, replace, section } from "../kit/dom";
-import { count, counted } from "../kit/format";
+import { counted } from "../kit/format";
 import type { Menus } from "../state";
 import type { Store } from "../store";
+import { leftOut } from "./status";
 
 const offer = (store: Store) => store.get("_menus").fit as NonNullable<Menus["fit"]>;
 
@@ -51,31 +61,41 @@ function clustererControls(store: Store): HTMLElement[] {
   ];
 }
 
+function limitsNote(store: Store): HTMLElement {
+  const text = html("span");
+  store.watch(["limits"], () => text.replaceChildren(`Covers only ${store.get("limits")}. `));
+  const clear = link("Cover the whole lens", () => store.set({ limits: null }));
+  const element = html("p", { class: "dm-note" }, text, clear);
+  return when(store, ["limits"], () => store.get("limits"), element);
+}
+
 function featureList(store: Store): HTMLElement[] {
-  const { features: names, leftOut } = offer(store);
+  const names = offer(store).features;
   const boxes = names.map((name) =>
     checkbox(name, () => store.set({ features: names.filter((_, i) => boxes[i].input.checked) })),
   );
-  const total = note("");
-  store.watch(["features", "_menus"], () => {
-    const features = store.get("features");
-    const used = new Set(typeof features === "number" ? [] : features);
+  const scaled = checkbox("Standardise", (standardise) => store.set({ standardise }));
+  const [total, others] = [note(""), note("")];
+  store.watch(["features", "standardise", "_basis"], () => {
+    const basis = store.get("_basis");
+    const used = new Set(store.get("features") ?? basis?.features);
     boxes.forEach(({ input }, i) => {
       input.checked = used.has(names[i]);
     });
-    if (typeof features === "number") {
-      total.textContent = `Distances use a matrix of ${counted(features, "column")}.`;
-    } else {
-      const offered = counted(Math.max(names.length, used.size), "numeric column");
-      total.textContent = `Distances use ${count(used.size)} of ${offered}.`;
-    }
+    scaled.input.checked = store.get("standardise") ?? basis?.standardised ?? false;
+    total.textContent = basis && `Distances use ${counted(basis.count, "column")}.`;
+    others.textContent = basis && leftOut(basis);
   });
-  const others = leftOut.map(([name, reason]) => `${name} (${reason})`).join(", ");
+  const shortcuts = [
+    link("All", () => store.set({ features: names })),
+    link("None", () => store.set({ features: [] })),
+    link("Automatic", () => store.set({ features: null, standardise: null })),
+  ];
   return [
-    checkboxFor(store, "standardise", "Standardise"),
-    total,
+    scaled.element,
+    html("div", { class: "dm-row" }, total, ...(names.length ? shortcuts : [])),
     html("div", { class: "dm-features" }, ...boxes.map(({ element }) => element)),
-    note(others && `Not features: ${others}.`),
+    others,
   ];
 }
 
@@ -85,6 +105,7 @@ export function settingsPanel(store: Store): HTMLElement[] {
     section(
       "Lens and cover",
       ...lensMenus(store),
+      limitsNote(store),
       menuFor(store, "spacing", "Spacing", () => ["uniform", "quantile"]),
       menuFor(store, "widening", "Widening", () => ["local", "sigmoid", "none"]),
       when(store, ["widening"], () => store.get("widening") === "sigmoid", widest),

@@ -22,7 +22,11 @@ function pythonCode(store: Store): HTMLElement {
     copy.disabled = !code.textContent;
     outcome.textContent = "";
   });
-  return section("Rebuild this graph", code, html("div", { class: "dm-row" }, copy, outcome));
+  return section(
+    "A cell that rebuilds this view",
+    code,
+    html("div", { class: "dm-row" }, copy, outcome),
+  );
 }
 
 export function sharePanel(store: Store, panes: Pane[]): HTMLElement[] {

@@ -67,7 +67,7 @@ export function stabilityMap(store: Store): HTMLElement {
     return sweep ? cells(store, sweep, width) : [];
   });
   const report = note("");
-  store.watch(["_auto"], () => report.replaceChildren(store.get("_auto") ?? ""));
+  store.watch(["_auto"], () => report.replaceChildren(store.get("_auto")?.text ?? ""));
   const help = note(
     "Components · loops, one colour for each shape. A stronger cell agrees with more of its neighbours. Click one to go there.",
   );

@@ -1,30 +1,88 @@
-import { button, when } from "../kit/controls";
-import { html, replace } from "../kit/dom";
+import { group } from "d3-array";
+import { passing } from "../graph/looks";
+import { filtersOf } from "../graph/pane";
+import { link, when } from "../kit/controls";
+import { type Child, html, replace } from "../kit/dom";
 import { count, counted, percent, shapeOf } from "../kit/format";
+import type { Basis, Scene } from "../state";
 import type { Key, Store } from "../store";
 
 const WAITING = { stage: "Waiting for the kernel", fraction: 0 };
 
+function hidden(store: Store, scene: Scene): string {
+  const shown = passing(scene, filtersOf(store, scene));
+  const [nodes, edges] = [shown.nodes, shown.edges].map((all) => all.filter((is) => !is).length);
+  return nodes ? counted(nodes, "node") : edges ? counted(edges, "edge") : "";
+}
+
 export function status(store: Store): HTMLElement {
-  const element = html("div", { class: "dm-status", role: "status" });
   const shape = html("span");
-  const unassigned = button("", () =>
+  const unassigned = link("", () =>
     store.pick({ version: store.get("_scene")?.version, unassigned: true }),
   );
-  const selected = button("", () => store.set({ panel: "selection" }));
-  selected.className = "dm-selected";
-  store.watch(["_scene", "_selection"], () => {
+  const filtered = link("", () => store.set({ min_node_size: 0, min_edge_weight: 0 }));
+  const focused = link("", () => store.act({ do: "back" }));
+  const selected = link("", () => store.set({ panel: "selection" }));
+  selected.classList.add("dm-selected");
+  store.watch(["_scene", "_selection", "_focus", "min_node_size", "min_edge_weight"], () => {
     const [scene, rows] = [store.get("_scene"), store.get("_selection")?.count];
-    unassigned.hidden = !scene;
-    selected.hidden = !rows;
+    const [focus, unseen] = [store.get("_focus"), scene && hidden(store, scene)];
+    filtered.textContent = unseen ? `${unseen} hidden by filters: show all` : "";
+    focused.textContent = focus ? `Focused on ${counted(focus, "row")}: go back` : "";
+    selected.textContent = rows ? `${counted(rows, "row")} selected` : "";
     if (!scene) return;
     shape.textContent = `${shapeOf(scene)} · `;
     unassigned.textContent = `${count(scene.unassigned)} unassigned`;
     unassigned.title = scene.unassigned ? `${scene.whyUnassigned} Click to select them.` : "";
     unassigned.disabled = !scene.unassigned;
-    selected.textContent = `${counted(rows ?? 0, "row")} selected`;
   });
-  replace(element, [shape, unassigned, selected]);
+  const counts = html("span", {}, shape, unassigned);
+  return html("div", { class: "dm-status", role: "status" }, counts, filtered, focused, selected);
+}
+
+/** The columns that are left out, gathered by their reason. */
+export function leftOut({ leftOut }: Basis): string {
+  const parts = [...group(leftOut, ([, reason]) => reason)].map(
+    ([reason, columns]) => `${columns.map(([name]) => name).join(", ")} (${reason})`,
+  );
+  return parts.length ? `Left out: ${parts.join("; ")}.` : "";
+}
+
+/** Which columns shape the graph, and which do not. */
+export function basis(store: Store): HTMLElement {
+  const element = html("div", { class: "dm-basis" });
+  store.watch(["_basis"], () => {
+    const basis = store.get("_basis");
+    if (!basis) return;
+    const { features, count, source, standardised } = basis;
+    const size = counted(count, standardised ? "standardised column" : "column");
+    const used = `Built from ${size}${features.length ? `: ${features.join(", ")}` : source ? ` of ${source}` : ""}.`;
+    const parts = [used, leftOut(basis)].map((text) => text && html("span", { title: text }, text));
+    replace(element, parts);
+  });
+  return element;
+}
+
+/** What to try when the graph shows nothing, or nothing that lasts. */
+export function advice(store: Store): HTMLElement {
+  const element = html("div", { class: "dm-advice", role: "note" });
+  store.watch(["_scene", "_auto", "clusterer", "separation"], () => {
+    const [{ fit }, auto] = [store.get("_menus"), store.get("_auto")];
+    const parts: Child[] = [];
+    if (fit && store.get("_scene")?.isPath) {
+      const separation = Math.round(10 * store.get("separation") + 5) / 10;
+      const separates = store.get("clusterer").name === fit.clusterers[0];
+      parts.push(
+        "The graph is only a path: nothing splits along this lens. Try ",
+        separates && link("a higher separation", () => store.set({ separation })),
+        separates && " or ",
+        link("another lens", () => store.set({ panel: "settings" })),
+        ". ",
+      );
+    }
+    if (auto && !auto.stable) parts.push(auto.text);
+    replace(element, parts);
+  });
   return element;
 }
 
@@ -44,11 +102,13 @@ export function progress(store: Store): HTMLElement {
   return when(store, keys, () => store.get("_progress") || isUnheard(), element);
 }
 
-export function errorBanner(store: Store): HTMLElement {
-  const element = html("div", { class: "dm-error", role: "alert" });
-  store.watch(["_error", "_scene"], () => {
-    const kept = store.get("_scene") && html("span", {}, " This is the last graph that worked.");
-    replace(element, [store.get("_error"), kept]);
+export function banners(store: Store): HTMLElement[] {
+  const [failure, unsaved] = [0, 1].map(() => html("div", { class: "dm-error", role: "alert" }));
+  store.watch(["_error", "_unsaved"], () => {
+    const error = store.get("_error");
+    const kept = error?.stale && html("span", {}, " This is the last graph that worked.");
+    replace(failure, [error?.text, kept]);
+    replace(unsaved, [store.get("_unsaved")]);
   });
-  return when(store, ["_error"], () => store.get("_error"), element);
+  return [failure, unsaved];
 }

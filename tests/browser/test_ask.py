@@ -106,13 +106,13 @@ def test_the_keyboard_alone(show, lab):
     assert lab.value("w.n_cubes") == 11
     for key in "dd":  # the notebook's shortcut for deleting a cell
         view.page.keyboard.press(key)
-    view.button("Show everything").press("Tab")
+    view.root.get_by_text("How to read this").press("Tab")
     expect(view.pane).to_be_focused()
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         view.page.keyboard.press(key)
     [node] = view.picked()
     check_selects(view, lab, [node])
-    expect(view.pane.locator(".dm-tooltip")).to_contain_text(lab.value("w.selected_nodes[0]"))
+    expect(view.tooltip).to_contain_text(lab.value("w.selected_nodes[0]"))
     view.page.keyboard.press("Escape")
     assert lab.value("w.selected_nodes") == []
 
@@ -141,8 +141,9 @@ def test_settings_go_both_ways_and_copy_as_python_rebuilds_the_graph(show, lab):
     view.button("Copy as Python").click()
     expect(view.root).to_contain_text("Copied.")
     code = view.page.evaluate("navigator.clipboard.readText()")
-    assert lab.run(f"{code}\nrebuilt.close()", "members(graph) == members(w.graph)")
-    view.expect_nodes(lab.value("graph.n_nodes"))
+    assert lab.run(f"old = w\n{code}", "members(old.graph) == members(w.graph)")
+    view.expect_nodes(lab.value("w.graph.n_nodes"))
+    lab.run("old.close()")
 
 
 def test_every_clusterer_and_lens_on_offer_works(show, lab):

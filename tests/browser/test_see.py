@@ -74,9 +74,8 @@ def test_dates_are_shown_as_dates(show):
     view = show("lens='day', color='lens', n_cubes=10", "dm.MapperWidget(table, {})")
     expect(view.pane.locator(".dm-axis")).to_contain_text("2022")
     expect(view.root.locator(".dm-legends")).to_contain_text(re.compile(r"2023-\d\d-\d\d"))
-    node = view.nodes()[0]
-    view.page.mouse.move(*view.on_screen(node["x"], node["y"]))
-    expect(view.pane.locator(".dm-tooltip")).to_contain_text(re.compile(r"day2020-\d\d-\d\d"))
+    view.hover(view.nodes()[0])
+    expect(view.tooltip).to_contain_text(re.compile(r"day2020-\d\d-\d\d"))
 
 
 def test_an_empty_graph_says_why(show):

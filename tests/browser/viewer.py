@@ -23,6 +23,8 @@ class Viewer:
         self.root = page.locator(".dm-viewer").nth(number)
         self.pane = self.root.locator(f".dm-pane[data-side={side}]")
         self.status = self.root.get_by_role("status")
+        self.tooltip = self.root.locator(".dm-tooltip").first
+        self.labels = self.root.locator(".dm-labels text")
 
     def painted(self):
         self.root.locator(".dm-stage").scroll_into_view_if_needed()
@@ -48,6 +50,9 @@ class Viewer:
 
     def click(self, element):
         self.page.mouse.click(*self.on_screen(element["x"], element["y"]))
+
+    def hover(self, element):
+        self.page.mouse.move(*self.on_screen(element["x"], element["y"]))
 
     def drag(self, *points):
         first, *rest = (self.on_screen(*point) for point in points)

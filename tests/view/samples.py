@@ -1,6 +1,7 @@
 """Data with a known shape, for the tests of the widget in Python and in the browser."""
 
-from threading import Event
+import json
+from threading import Event, current_thread
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,31 @@ def survey(n=600):
 
 def members(graph):
     return {node: graph.rows(node).tolist() for node in graph.node_ids}
+
+
+def sent(w):
+    """The state as a browser would get it."""
+    w._session.settle()
+    state = {name: value for name, value in w.get_state().items() if name != "_esm"}
+    return json.loads(json.dumps(state, allow_nan=False))
+
+
+class Listener:
+    """Stands in for a browser: it knows only what it is sent, and asks when it is told to."""
+
+    def __init__(self, w):
+        self.w, self.state, self.threads = w, w.get_state(), []
+        w._send = self._receive
+
+    def _receive(self, message, buffers=None):
+        self.threads.append(current_thread())
+        if message["method"] == "update":
+            self.state |= message["state"]
+
+    def catch_up(self):
+        while self.state["_pending"]:
+            self.w._answer({"do": "news"})
+        return self.state
 
 
 class Gated:

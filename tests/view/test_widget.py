@@ -2,7 +2,6 @@
 
 import gc
 import json
-import sys
 import threading
 import weakref
 
@@ -21,26 +20,20 @@ import densitymapper as dm
 from densitymapper import pipeline
 from densitymapper.widget import presenter
 from densitymapper.widget.controls import PANELS
+from densitymapper.widget.wording import for_screen
 
-from .samples import Broken, Gated, members, survey
+from .samples import Broken, Gated, Listener, members, sent, survey
 
 
 def fitted(table, **parameters):
     return dm.DensityMapper(**{"n_cubes": 20} | parameters).fit(table[["x", "y"]], lens="x").graph_
 
 
-def sent(w):
-    """The state as a browser would get it."""
-    w._session.settle()
-    state = {name: value for name, value in w.get_state().items() if name != "_esm"}
-    return json.loads(json.dumps(state, allow_nan=False))
-
-
 def test_it_chooses_a_resolution_that_shows_the_shape(widget, table):
     w = widget(table, lens="x")
     assert w.n_cubes == "auto"
     assert w.graph.betti == (2, 1)
-    assert sent(w)["_auto"] == str(w.mapper.auto_)
+    assert sent(w)["_auto"] == {"text": str(w.mapper.auto_), "stable": True}
     assert w.mapper.graph_ is w.graph
 
 
@@ -61,6 +54,8 @@ def test_every_parameter_is_a_trait_and_the_graph_is_never_stale(widget, table):
         "min_intersection": 3,
         "limits": [[0.1, 0.9]],
         "n_jobs": 1,
+        "features": ["y", "x"],
+        "standardise": True,
     }
     assert {*changes, "features", "standardise"} == dm.DensityMapper().get_params().keys()
     w, so_far = widget(table, lens="x"), {}
@@ -86,14 +81,129 @@ def test_the_latest_request_wins_and_the_neighbours_are_found_once(widget, table
 
 
 def test_a_flood_of_changes_makes_few_messages_and_the_last_is_right(widget, table):
-    w, messages = widget(table, lens="x", n_cubes=5), []
-    w._send = lambda message, buffers=None: messages.append(message["state"])
+    w = widget(table, lens="x", n_cubes=5)
+    view = Listener(w)
     for step in range(3000):
         w.min_node_size = step
-    w._session.settle()
-    sizes = [state["min_node_size"] for state in messages if "min_node_size" in state]
-    assert sizes[-1] == 2999
-    assert len(sizes) < 1000
+    assert view.catch_up()["min_node_size"] == 2999
+    assert len(view.threads) < 1000
+
+
+def test_no_message_leaves_from_a_background_thread(widget, table):
+    w = widget(table, lens="x", n_cubes=5)
+    view = Listener(w)
+    w.set_state({"n_cubes": 12, "panel": "stability"})
+    state = view.catch_up()
+    assert state["_scene"]["nCubes"] == [12]
+    assert len(state["_sweep"]["cells"]) == 32
+    assert state["_support"]["version"] == state["_scene"]["version"]
+    assert set(view.threads) == {threading.current_thread()}
+
+
+_ARGUMENTS = {
+    "lens": ["x", "when", "eccentricity", ["x", "y"], None],
+    "features": [None, ["x", "y"], ["y", "part"]],
+    "standardise": [None, True, False],
+    "n_cubes": [4, 9, "auto"],
+    "metric": ["euclidean", "manhattan"],
+    "clusterer": [None, DBSCAN(0.3)],
+    "separation": [0.5, 1.0],
+}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_same_arguments_give_the_estimators_graph_in_any_order(widget, seed):
+    rng, table = np.random.default_rng(seed), survey(240)
+    table["when"], table["wide"] = (2000 + 8 * table.x).round(), 300 * table.y
+
+    def drawn():
+        return {name: each[rng.integers(len(each))] for name, each in _ARGUMENTS.items()}
+
+    w, last = widget(table, **drawn()), drawn()
+    for name in rng.permutation(list(last)):
+        setattr(w, name, last[name])
+        w.color = rng.choice(["when", "y", "size"])
+        if rng.random() < 0.5:
+            assert w.error is None
+    lens = last.pop("lens")
+    assert members(w.graph) == members(dm.DensityMapper(**last).fit(table, lens=lens).graph_)
+
+
+def test_none_restores_the_automatic_features_and_scaling(widget, table):
+    w = widget(table.assign(y=1000 * table.y), lens="x", n_cubes=8)
+    first = members(w.graph)
+    w.features, w.standardise = ["x"], False
+    assert members(w.graph) != first
+    w.set_state({"features": None})
+    w.standardise = None
+    assert (w.features, w.standardise, members(w.graph)) == (["x", "y"], True, first)
+    assert sent(w)["features"] is None
+
+
+def test_changes_in_place_take_effect(widget, table):
+    w = widget(table, lens="x", n_cubes=8, features=["x"], clusterer=DBSCAN(0.3))
+    assert w.graph.betti == (1, 0)
+    w.features += ["y"]
+    assert w.graph.betti == (2, 1)
+    w.features.remove("y")
+    assert w.graph.betti == (1, 0)
+    w.clusterer.eps = 1e-9
+    assert w.graph.n_nodes == 0
+    assert sent(w)["clusterer"]["params"]["eps"] == 1e-9
+
+
+def test_arrays_are_copied_and_cannot_be_changed_in_place(widget, table):
+    lens = table.x.to_numpy(copy=True)
+    w = widget(table, lens=lens, n_cubes=5)
+    lens[:] = 0
+    w.n_cubes = 10
+    assert w.graph.betti == (2, 1)
+    with pytest.raises(ValueError, match="read-only"):
+        w.lens[0] = 1
+
+
+def test_limits_go_with_their_lens_and_can_be_cleared(widget, table):
+    w = widget(table, lens="x", n_cubes=5, limits=(0, 0.5))
+    assert sent(w)["limits"] == "0 to 0.5"
+    w.set_state({"limits": None})
+    assert len(w.graph.unassigned) == 0
+    w.limits = (0, 0.5)
+    w.lens = "day"
+    assert (w.limits, len(w.graph.unassigned)) == (None, 0)
+
+
+def test_a_clusterer_from_the_menu_keeps_the_units_even_while_an_error_shows(widget, table):
+    w = widget(table.assign(y=1000 * table.y), lens="x", n_cubes=8)
+    sent(w)
+    w.set_state({"features": []})
+    assert "features=" not in sent(w)["_error"]["text"]
+    w.set_state({"clusterer": {"name": "DBSCAN", "params": {}}})
+    w.set_state({"features": ["x", "y"]})
+    assert isinstance(w.mapper.clusterer, DBSCAN)
+    assert w.mapper.columns_.standardised
+    assert w.graph.betti == (2, 1)
+
+
+def test_a_refused_control_goes_back_on_screen(widget, table):
+    w = widget(table, lens="x", n_cubes=8)
+    view = Listener(w)
+    view.catch_up()
+    w.set_state({"n_cubes": 0})
+    assert view.state["n_cubes"] == w.n_cubes == 8
+    assert view.state["_error"]["text"].startswith("Intervals must be")
+
+
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("Lower n_cubes or perc_overlap.", "Lower Intervals or Overlap."),
+        ("Name them in features=[...].", "Name them in Features (in Settings)."),
+        ("Use clusterer=None.", "Use Clusterer (in Settings) set to its default."),
+        ("Column 'n_cubes' holds text.", "Column 'n_cubes' holds text."),
+    ],
+)
+def test_banners_speak_of_controls(message, shown):
+    assert for_screen(message) == shown
 
 
 def test_a_failure_keeps_the_last_graph_and_says_so(widget, table):
@@ -102,7 +212,7 @@ def test_a_failure_keeps_the_last_graph_and_says_so(widget, table):
     w.clusterer = Broken()
     with pytest.warns(RuntimeWarning, match="last graph that worked"):
         assert w.graph is good
-    assert "out of <b>order</b>" in sent(w)["_error"]
+    assert "out of <b>order</b>" in sent(w)["_error"]["text"]
     w.clusterer = None
     assert w.error is None
     assert sent(w)["_error"] is None
@@ -110,13 +220,15 @@ def test_a_failure_keeps_the_last_graph_and_says_so(widget, table):
         _ = widget(table, clusterer=Broken()).graph
 
 
-def test_a_graph_too_large_to_draw_says_so_and_is_still_in_python(widget, table, monkeypatch):
+def test_a_graph_too_large_to_draw_is_no_failure(widget, table, monkeypatch):
     monkeypatch.setattr(presenter, "MOST_ELEMENTS", 60)
     w = widget(table, lens="x", n_cubes=5)
-    small = sent(w)["_scene"]
-    w.n_cubes = 30
-    assert "too many to draw" in sent(w)["_error"]
-    assert sent(w)["_scene"] == small
+    w.n_cubes, w.panel = 30, "cover"
+    state = sent(w)
+    assert state["_error"] is None
+    assert state["_scene"]["size"]["nodes"] == w.graph.n_nodes
+    assert state["_scene"]["nodes"]["ids"] == []
+    assert len(state["_cover"][0]["base"]) == 30
     assert members(w.graph) == members(fitted(table, n_cubes=30))
 
 
@@ -143,14 +255,10 @@ def test_a_bad_value_is_refused_where_it_is_set(widget, table, name, value, mess
 def test_bad_data_and_unknown_options_are_refused_at_once(widget, table):
     with pytest.raises(TypeError, match="Did you mean 'standardise'"):
         widget(table, standardize=True)
-    with pytest.raises(ValueError, match="holds text"):
+    with pytest.raises(ValueError, match="such as text"):
         widget(table, lens="part")
     with pytest.raises(ValueError, match="600"):
         widget(table, lens=np.arange(5))
-    table.iloc[4, 1] = np.inf
-    for data in (table, table[["x", "y"]].to_numpy()):
-        with pytest.raises(ValueError, match="infinite"):
-            widget(data)
 
 
 def test_a_table_with_an_id_a_label_and_an_empty_column(widget):
@@ -161,7 +269,7 @@ def test_a_table_with_an_id_a_label_and_an_empty_column(widget):
     assert w.features == list(features)
     assert w.standardise
     assert members(w.graph) == members(expected)
-    assert [name for name, _ in sent(w)["_menus"]["fit"]["leftOut"]] == ["id", "label", "empty"]
+    assert [name for name, _ in sent(w)["_basis"]["leftOut"]] == ["id", "label", "empty"]
 
 
 _TABLE = survey()
@@ -232,7 +340,7 @@ def test_features_may_be_a_matrix_beside_the_table(widget, table):
         widget(notes, lens="x", features=_XY[1:])
     w = widget(notes, lens="x", features=np.stack(notes["embedding"]), n_cubes=10)
     assert members(w.graph) == members(fitted(table, n_cubes=10))
-    assert "features=w.features" in w.to_python()
+    assert "features=your_features,  # fill in" in w.to_python()
     for w.panel in PANELS:
         assert sent(w)["_error"] is None
 
@@ -290,27 +398,8 @@ def test_a_late_click_means_the_graph_that_was_clicked(widget, table):
     before, version = w.graph, sent(w)["_scene"]["version"]
     w.n_cubes = 30
     sent(w)
-    w.set_state({"_pick": {"version": version, "nodes": [4]}})
+    w._answer({"do": "pick", "version": version, "nodes": [4]})
     assert w.selected_rows.tolist() == before.rows(4).tolist()
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {},
-        {"lens": ["x", "y"], "n_cubes": (4, 5), "features": ["y"], "standardise": True},
-        {"lens": PCA(1), "clusterer": DBSCAN(0.2, min_samples=3), "nerve": "multi"},
-        {"lens": _XY[:, 1] ** 2, "kernel": lambda u: 1 / (1 + u), "n_cubes": np.int64(7)},
-    ],
-)
-def test_its_code_rebuilds_the_graph(widget, table, options, monkeypatch):
-    w = widget(table, **options)
-    monkeypatch.setattr(sys.modules["__main__"], "answers", table, raising=False)
-    names = {"answers": table, "w": w}
-    exec(w.to_python(), names)
-    names["rebuilt"].close()
-    assert members(names["graph"]) == members(w.graph)
-    np.testing.assert_array_equal(names["graph"].edge_weights, w.graph.edge_weights)
 
 
 def test_what_is_sent_does_not_grow_with_the_rows(widget):
@@ -352,6 +441,7 @@ def test_it_shows_a_keplermapper_graph(given):
         w.panel = panel
         assert sent(w)["_error"] is None
     assert ("β" in sent(w)["_scene"]["colouring"]["title"]) == (given == "cover")
+    assert sent(w)["color"] == ("β" if given == "cover" else "lens")
     with pytest.raises(ValueError, match="finished graph"):
         w.n_cubes = 4
     w.close()

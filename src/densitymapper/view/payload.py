@@ -8,31 +8,33 @@ from typing import Any
 
 import numpy as np
 
+from ..explain.labels import place_labels
 from ..graph import MapperGraph
+from ..topology.branches import node_branches
+from ..unassigned import Reason
 from . import colours
 from .layout import LAYOUTS
 
 Json = dict[str, Any]
 
 _MOST_FEATURES = 300
+_LONGEST_LABEL = 24
 
 
 def graph_payload(graph: MapperGraph, version: int, peers: Sequence[MapperGraph] = ()) -> Json:
     """`version` tells it from a viewer's other graphs. It shares its legends with `peers`."""
-    components, loops = graph.betti
     weights = graph.edge_weights
     together = [graph, *peers]
     low, high = colours.value_range(np.concatenate([each.edge_weights for each in together]))
     largest = max(each.node_sizes.max(initial=1) for each in together)
     title = colours.edge_title(graph)
-    return {
-        "version": version,
-        "axes": axes_payload(graph),
+    return _outline(graph, version) | {
         "nodes": {
             "ids": list(graph.node_ids),
             "sizes": graph.node_sizes.tolist(),
             "radii": colours.node_radii(graph.node_sizes, largest).round(1).tolist(),
             "lens": graph.node_lens.T.tolist(),
+            "branches": node_branches(graph).tolist(),
         },
         "edges": {
             "source": graph.edges[:, 0].tolist(),
@@ -44,10 +46,33 @@ def graph_payload(graph: MapperGraph, version: int, peers: Sequence[MapperGraph]
             "colours": colours.scale_colours(weights, colours.EDGE_SCALE, (low, high)),
             "ramp": ramp(title, "number", round(low, 2), round(high, 2), colours.EDGE_SCALE),
         },
+    }
+
+
+def undrawn_payload(graph: MapperGraph, version: int) -> Json:
+    """A scene with the counts of a graph that is too large to draw, and none of its nodes."""
+    edges = ("source", "target", "weights", "shared", "jaccard", "widths", "colours")
+    blank = ramp("", "number", 0, 0, ())
+    return _outline(graph, version) | {
+        "nodes": {name: [] for name in ("ids", "sizes", "radii", "lens", "branches")},
+        "edges": {name: [] for name in edges} | {"ramp": blank},
+        "layout": {"name": "", "x": [], "y": []},
+        "colouring": blank | {"values": [], "colours": []},
+    }
+
+
+def _outline(graph: MapperGraph, version: int) -> Json:
+    components, loops = graph.betti
+    most_edges = np.bincount(graph.edges.ravel()).max(initial=0)
+    return {
+        "version": version,
+        "axes": axes_payload(graph),
+        "size": {"nodes": graph.n_nodes, "edges": graph.n_edges},
         "rows": graph.n_rows,
         "components": int(components),
         "loops": int(loops),
-        "unassigned": len(graph.unassigned),
+        "isPath": bool(components == 1 and graph.n_edges < graph.n_nodes and most_edges <= 2),
+        "unassigned": len(graph.unassigned) - graph.unassigned.count(Reason.OUT_OF_FOCUS),
         "whyUnassigned": graph.unassigned.explain(),
         "nCubes": np.ravel(graph.settings.get("n_cubes", [])).tolist(),
         "overlap": np.ravel(graph.settings.get("perc_overlap", [])).tolist(),
@@ -76,16 +101,35 @@ def colouring_payload(
             "kind": "category",
             "title": colouring.title,
             "labels": list(colouring.labels),
+            "short": colours.short_labels(colouring.labels, _LONGEST_LABEL),
             "colours": list(colouring.colours),
             "shares": colouring.shares.round(4).tolist(),
         }
     values = colouring.values
     others = [each.values for each in peers if isinstance(each, colours.NumberColouring)]
-    low, high = colours.value_range(np.concatenate([values, *others]))
+    low, high = colouring.low, colouring.high
+    if others and not colouring.cyclic:
+        low, high = colours.value_range(np.concatenate([values, *others]))
     return {
-        **ramp(colouring.title, colouring.kind, low, high, colours.NODE_SCALE),
+        **ramp(colouring.title, colouring.kind, low, high, colouring.stops),
+        "grey": colouring.grey,
         "values": [value if np.isfinite(value) else None for value in values.tolist()],
-        "colours": colours.scale_colours(values, colours.NODE_SCALE, (low, high)),
+        "colours": colouring.colours_within(low, high),
+    }
+
+
+def labels_payload(
+    graph: MapperGraph, version: int, labels: Mapping[int, str], images: Mapping[int, str] = {}
+) -> Json:
+    """In the order to draw them. `images` are data URLs, and both are keyed by branch."""
+    # A branch with a picture and no words needs a place too.
+    placed = place_labels(graph, {**dict.fromkeys(images, " "), **labels})
+    return {
+        "version": version,
+        "labels": [
+            {"branch": branch, "node": node, "text": text.strip(), "image": images.get(branch)}
+            for branch, node, text, _ in placed
+        ],
     }
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, read_only
+from ..data.frames import require_index
 from ..graph import MapperGraph
-from .table.column import require_index
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +18,12 @@ class Selection:
     graph: MapperGraph | None = None
     nodes: tuple[int, ...] = ()
     edges: tuple[int, ...] = ()
-    sought: str | None = None  # if it was made by a search
 
     @classmethod
     def of_rows(cls, rows: Any, n_rows: int, index: Any = None) -> "Selection":
         """From positions, or from a mask with an entry for each row."""
+        if isinstance(rows, cls):
+            return rows
         given, rows = (
             rows,
             np.ravel(list(rows) if isinstance(rows, set) else [] if rows is None else rows),
@@ -51,10 +52,6 @@ class Selection:
         """The rows in either."""
         return Selection(read_only(np.union1d(self.rows, other.rows)))
 
-    def minus(self, other: "Selection") -> "Selection":
-        """The rows that are not in `other`."""
-        return Selection(read_only(np.setdiff1d(self.rows, other.rows)))
-
     def mask(self, n_rows: int) -> Bools:
         mask = np.zeros(n_rows, bool)
         mask[self.rows] = True
@@ -78,4 +75,5 @@ class Selection:
             "nodes": self.nodes_in(graph),
             "edges": list(self.edges) if graph is self.graph else [],
             "shares": self.shares(graph).tolist(),
+            "exact": graph is self.graph,
         }

@@ -1,52 +1,139 @@
-"""Python code that rebuilds the graph that a widget shows."""
+"""Python code that can take the place of the cell that made a widget."""
 
+import ast
+import inspect
+import linecache
 import sys
-from inspect import signature
+from collections.abc import Mapping
+from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
-from ..estimator import DensityMapper
-from ..view.table import UserTable
-from ..view.table.features import is_matrix
-from .fitter import Fit
-from .snapshot import PARAMETERS
+from ..data.table import Table
+from ..graph import MapperGraph
+from ..lenses import Pseudotime
+from .controls import DEFAULTS
+from .names import typed_labels
+from .snapshot import Snapshot
 
-
-def python_code(fit: Fit, data: Any, widget: Any) -> str:
-    assert fit.mapper
-    assert fit.controls
-    controls = fit.controls
-    owner = _variable(widget) or "w"
-    imports = {"import densitymapper as dm"}
-    defaults = DensityMapper().get_params()
-    options = {"lens": controls["lens"]} if controls["lens"] is not None else {}
-    table = UserTable(data, lens=controls["lens"])
-    if is_matrix(controls["features"]) or controls["features"] != table.features:
-        options["features"] = controls["features"]
-    options |= {"standardise": controls["standardise"], "n_cubes": fit.mapper.n_cubes_}
-    for name in PARAMETERS:
-        if name == "perc_overlap" or not _is_same(controls[name], defaults[name]):
-            options.setdefault(name, controls[name])
-
-    def source(name: str, value: Any) -> str:
-        # What cannot be written out is taken from a variable, or else from the widget.
-        return _literal(value, imports) or _variable(value) or f"{owner}.{name}"
-
-    arguments = [_variable(data) or f"{owner}.data"]
-    arguments += [f"{name}={source(name, value)}" for name, value in options.items()]
-    call = ["rebuilt = dm.MapperWidget(", *(f"    {each}," for each in arguments), ")"]
-    return "\n".join([*sorted(imports, reverse=True), "", *call, "graph = rebuilt.graph"])
+_POSITIONAL = ("data", "lens")
+_LONGEST_LITERAL = 500
 
 
-def _is_same(value: Any, default: Any) -> bool:
+class Origin:
+    """How the user wrote a widget's call, and the objects that they passed, then or later."""
+
+    def __init__(self, frame: FrameType | None, given: Mapping[str, Any]) -> None:
+        self.given = dict(given)
+        self._first = dict(given)
+        self._typed: dict[str, str] = {}
+        self._before, self._after = "import densitymapper as dm\n\nw = ", "\nw"
+        self._callee = "dm.MapperWidget"
+        # A function's variables are gone once it returns, so its code would be of no use.
+        if frame and frame.f_locals is frame.f_globals:
+            with suppress(SyntaxError):
+                self._read(frame)
+
+    def _read(self, frame: FrameType) -> None:
+        source = "".join(linecache.getlines(frame.f_code.co_filename))
+        at, cell = inspect.getframeinfo(frame, 0).positions, ast.parse(source)
+        for statement in cell.body:
+            call = getattr(statement, "value", None)
+            if at and isinstance(call, ast.Call) and _span(call) == tuple(at):
+                break
+        else:
+            return
+        nodes = dict(zip(_POSITIONAL, call.args, strict=False))
+        nodes |= {each.arg: each.value for each in call.keywords if each.arg}
+        if not any(isinstance(each, ast.Starred) for each in call.args):
+            self._typed = {name: ast.unparse(node) for name, node in nodes.items()}
+        if "get_ipython" in frame.f_globals:
+            self._callee = ast.unparse(call.func)
+            self._before, self._after = _around(call, statement, cell, source)
+
+    def code(self, chosen: Snapshot, graph: MapperGraph, table: Table) -> str:
+        given, notes = self.given, []
+        arguments = {"data": given["data"]}
+        for name, default in DEFAULTS.items():
+            is_beta = name == "color" and _is_default(chosen[name], "β")
+            if not (name == "panel" or is_beta or _is_default(chosen[name], default)):
+                arguments[name] = chosen[name]
+        arguments |= {name: given[name] for name in ("text", "images") if given[name] is not None}
+        if given["state"] is not None:
+            arguments["state"] = str(given["state"])
+        elif chosen["focus"]:
+            notes.append("The view is of some rows only: select them again, and call focus().")
+        elif labels := typed_labels(chosen["names"], graph):
+            arguments["labels"] = labels
+        if given["state"] is None and (chosen["groups"] or any(chosen["_moved"].values())):
+            notes.append('To keep groups and dragged nodes too, work with state="a-file.json".')
+        if _has_changed(given["data"], table.data):
+            notes.append("The data has changed since this graph was built. Pass it as it was then.")
+        return self._written(arguments, notes)
+
+    def _written(self, arguments: Mapping[str, Any], notes: list[str]) -> str:
+        """`arguments` begin with the data. `notes` go above the call, as comments."""
+        imports: set[str] = set()
+        lines = []
+        for name, value in arguments.items():
+            text = None if name == "data" else _literal(value, imports)
+            text = text or self._expression(name)
+            end = "," if text else f",  # fill in: the {name} that this widget was given"
+            lines.append(f"    {'' if name == 'data' else f'{name}='}{text or f'your_{name}'}{end}")
+        start = self._before.rfind("\n") + 1
+        earlier, target = self._before[:start], self._before[start:]
+        added = [*sorted(imports), *(f"# {note}" for note in notes)]
+        call = [f"{target}{self._callee}(", *lines, f"){self._after}"]
+        return (
+            earlier + "\n".join([*(line for line in added if line not in earlier), *call]).rstrip()
+        )
+
+    def _expression(self, name: str) -> str | None:
+        """What the user typed for an argument, or else the notebook's name for it."""
+        value, variables = self.given.get(name), vars(sys.modules["__main__"]).copy()
+        typed = self._typed.get(name) if value is self._first.get(name) else None
+        is_rebound = typed in variables and variables[typed] is not value
+        if typed and (not is_rebound or f"{typed} = " in self._before):
+            return typed
+        names = [each for each, held in variables.items() if held is value and each[0] != "_"]
+        return names[0] if names and value is not None else None
+
+
+def _span(node: ast.expr) -> tuple[int | None, ...]:
+    return node.lineno, node.end_lineno, node.col_offset, node.end_col_offset
+
+
+def _around(call: ast.Call, statement: ast.stmt, cell: ast.Module, source: str) -> tuple[str, str]:
+    """The cell's text on either side of the call, without later lines that set its controls."""
+    lines = source.encode().splitlines(keepends=True)  # columns count bytes
+    owners = [ast.unparse(target) for target in getattr(statement, "targets", ())]
+    controls = {f"{owner}.{name}" for owner in owners for name in (*DEFAULTS, "labels")}
+    for later in cell.body:
+        targets = getattr(later, "targets", None) or [getattr(later, "target", later)]
+        if later.lineno > (call.end_lineno or 0) and ast.unparse(targets[0]) in controls:
+            for line in range(later.lineno - 1, later.end_lineno or 0):
+                lines[line] = b""
+    first, last = call.lineno - 1, (call.end_lineno or 0) - 1
+    before = b"".join([*lines[:first], lines[first][: call.col_offset]])
+    after = b"".join([lines[last][call.end_col_offset :], *lines[last + 1 :]])
+    return before.decode(), after.decode()
+
+
+def _is_default(value: Any, default: Any) -> bool:
     return value is default or (np.isscalar(value) and bool(value == default))
 
 
-def _variable(value: Any) -> str | None:
-    """The notebook's name for an object."""
-    names = [name for name, held in vars(sys.modules["__main__"]).copy().items() if held is value]
-    return next((name for name in names if not name.startswith("_")), None)
+def _has_changed(original: Any, kept: Any) -> bool:
+    """Whether the user's data was changed in place since the widget made its copy."""
+    if hasattr(original, "equals") and type(original) is type(kept):
+        return not original.equals(kept)
+    if issparse(original):
+        return original.shape != kept.shape or bool((original != kept).nnz)
+    is_numbers = isinstance(original, np.ndarray) and original.dtype.kind in "biuf"
+    return is_numbers and not np.array_equal(original, kept, equal_nan=True)
 
 
 def _literal(value: Any, imports: set[str]) -> str | None:
@@ -56,16 +143,24 @@ def _literal(value: Any, imports: set[str]) -> str | None:
         return f"float('{value}')"
     if value is None or isinstance(value, str | int | float):
         return repr(value)
-    if isinstance(value, list | tuple) and (len(value) <= 50 or isinstance(value[0], str)):
+    if isinstance(value, list | tuple) and len(value) <= _LONGEST_LITERAL:
         items = [_literal(item, imports) for item in value]
         return None if None in items else f"[{', '.join(map(str, items))}]"
+    if isinstance(value, dict):
+        pairs = [(_literal(key, imports), _literal(item, imports)) for key, item in value.items()]
+        return (
+            "{" + ", ".join(f"{a}: {b}" for a, b in pairs) + "}" if all(map(all, pairs)) else None
+        )
+    if isinstance(value, Pseudotime):
+        imports.add("from densitymapper import Pseudotime")
+        return f"Pseudotime({list(value.rows)})"
     if not type(value).__module__.startswith("sklearn.") or hasattr(value, "steps"):
         return None
-    kind, declared = type(value), signature(type(value)).parameters
+    kind, declared = type(value), inspect.signature(type(value)).parameters
     arguments = {
         name: _literal(given, imports)
         for name, given in value.get_params(deep=False).items()
-        if not _is_same(given, declared[name].default)
+        if not _is_default(given, declared[name].default)
     }
     if None in arguments.values():
         return None

@@ -1,27 +1,42 @@
-"""The widget's traits: what users set, and what the viewer reads."""
+"""The widget's controls: their defaults, the values that they take, and their kinds of trait."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from difflib import get_close_matches
 from typing import Any
 
+import numpy as np
 import traitlets as t
-from anywidget import AnyWidget
 
-from ..estimator import DensityMapper
-from ..graph import MapperGraph
+from ..arrays import read_only
+from ..data.table import Table
+from ..explain.categories import is_free_text
+from ..lenses.request import lens_parts
 from ..settings import read_settings
 from ..view.colours import AGGREGATES, BUILT_IN
 from ..view.layout import LAYOUTS
-from ..view.table import UserTable
-from ..view.table.column import require_index
-from ..view.table.features import is_matrix
-from .menus import Menus
-from .outbox import Outbox
-from .snapshot import DISPLAY, FIT, PARAMETERS
+from ..view.palettes import category_colours
+from .snapshot import FIT, PARAMETERS
 
 PANELS = ("selection", "settings", "display", "cover", "rows", "stability", "persistence", "share")
-OPTIONS = (*FIT, *DISPLAY, "min_node_size", "min_edge_weight", "height")
-_DEFAULTS = DensityMapper().get_params() | {"n_cubes": "auto"}
+# A column of the first name wins over it.
+GROUPS = ("groups", "kept groups")
+
+_TYPED: dict[str, Any] = {
+    "compare": t.CBool(False),
+    "aggregate": t.Enum(AGGREGATES, "auto"),
+    "period": t.CFloat(None, allow_none=True, min=1e-300),
+    # `layout` is taken: it is every widget's CSS.
+    "graph_layout": t.Enum(tuple(LAYOUTS), "lens"),
+    "show_labels": t.CBool(True),
+    "fade": t.CBool(False),
+    "min_node_size": t.CInt(0, min=0),
+    "min_edge_weight": t.CFloat(0, min=0),
+    "panel": t.Enum(PANELS, None, allow_none=True),
+    "height": t.CInt(None, allow_none=True, min=200),
+}
+DEFAULTS = {"lens": None, **PARAMETERS, "color": "beta", "palette": None}
+DEFAULTS |= {name: trait.default_value for name, trait in _TYPED.items()}
 
 
 class ControlError(t.TraitError, ValueError):
@@ -42,136 +57,122 @@ class Computed(t.TraitType[Any, Any]):
         self._write(obj, value)
 
 
-def _output(name: str) -> Any:
-    trait = Computed(lambda widget: widget._outbox.values.get(name), lambda widget, value: None)
-    return trait.tag(sync=True)
-
-
-def _control(name: str) -> Any:
-    return t.Any(_DEFAULTS.get(name)).tag(
+def control(name: str) -> Any:
+    """A trait for a value that the session holds, which the viewer knows by its menu name."""
+    trait = Computed(lambda w: w._read(name), lambda w, value: w._set(name, value))
+    return trait.tag(
         sync=True,
-        to_json=lambda value, widget: widget._menus_of.to_view(name, value),
-        from_json=lambda value, widget: widget._menus_of.from_view(name, value, widget._matrix),
+        to_json=lambda value, w: w._menus_of.to_view(name, w._session.chosen[name]),
+        from_json=lambda value, w: w._from_view(name, value),
     )
 
 
-class Controls(AnyWidget):
-    n_cubes = _control("n_cubes")
-    perc_overlap = _control("perc_overlap")
-    spacing = _control("spacing")
-    widening = _control("widening")
-    c_max = _control("c_max")
-    kernel = _control("kernel")
-    n_neighbors = _control("n_neighbors")
-    metric = _control("metric")
-    clusterer = _control("clusterer")
-    separation = _control("separation")
-    weighted = _control("weighted")
-    nerve = _control("nerve")
-    min_intersection = _control("min_intersection")
-    limits = t.Any()
-    n_jobs = t.Any()
+def output(name: str) -> Any:
+    """A trait for a result that the outbox holds."""
+    return Computed(lambda w: w._outbox.values.get(name), lambda w, value: None).tag(sync=True)
 
-    lens = _control("lens")
-    features = _control("features")
-    standardise = t.CBool().tag(sync=True)
-    compare = t.CBool().tag(sync=True)
 
-    color = _control("color")
-    aggregate = t.Enum(AGGREGATES, "mean").tag(sync=True)
-    # `layout` is taken: it is every widget's CSS.
-    graph_layout = t.Enum(tuple(LAYOUTS), "lens").tag(sync=True)
-    panel = t.Enum(PANELS, None, allow_none=True).tag(sync=True)
-    min_node_size = t.CInt(0, min=0).tag(sync=True)
-    min_edge_weight = t.CFloat(0, min=0).tag(sync=True)
-    height = t.CInt(400, min=200).tag(sync=True)
+def refuse_unknown(options: Mapping[str, Any]) -> None:
+    for name in options.keys() - DEFAULTS.keys():
+        known = [*DEFAULTS, "text", "images", "labels", "state"]
+        close = get_close_matches(name, known, 1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(known)}."
+        raise TypeError(f"MapperWidget has no option {name!r}. {hint}")
 
-    _pick: Any = t.Dict().tag(sync=True)
-    _moved: Any = t.Dict().tag(sync=True)
-    _asked = t.CFloat().tag(sync=True)
 
-    _heard = _output("_heard")
-    _menus = _output("_menus")
-    _scene = _output("_scene")
-    _plain = _output("_plain")
-    _auto = _output("_auto")
-    _progress = _output("_progress")
-    _error = _output("_error")
-    _selection = _output("_selection")
-    _summary = _output("_summary")
-    _cover = _output("_cover")
-    _scatter = _output("_scatter")
-    _scatter_lit = _output("_scatter_lit")
-    _sweep = _output("_sweep")
-    _diagram = _output("_diagram")
-    _code = _output("_code")
-    _still = _output("_still")
-
-    def __init__(
-        self, table: UserTable, imported: MapperGraph | None, has_data: bool, **options: Any
-    ) -> None:
-        for name in options.keys() - set(OPTIONS):
-            close = get_close_matches(name, OPTIONS, 1)
-            hint = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(OPTIONS)}."
-            raise TypeError(f"MapperWidget has no option {name!r}. {hint}")
-        self._table, self._imported = table, imported
-        self._menus_of = Menus(table, imported, has_data)
-        self._outbox = Outbox(super().send_state)
-        self._outbox.values.update(_menus=self._menus_of.payload(), _heard=0)
-        super().__init__(**{"color": self._menus_of.beta} | options)
-
-    def send_state(self, key: Any = None) -> None:
-        # Until the comm opens, which sends everything, there is nobody to tell.
-        if self.comm is not None:
-            keys = self.keys if key is None else [key] if isinstance(key, str) else key
-            self._outbox.announce(keys)
-
-    def set_state(self, sync_data: dict[str, Any]) -> None:
-        try:
-            super().set_state(sync_data)
-        finally:
-            # The view says that it is waiting until its change is acknowledged.
-            self._outbox.post(_heard=self._asked)
-
-    def _matrix(self) -> Any:
-        return self._table.to_fit(self.features, self.standardise).values
-
-    @t.validate(*FIT, "color")
-    def _check(self, proposal: Any) -> Any:
-        """Refuse at once what is wrong for any data. Other faults show in the fit."""
-        name, value = proposal.trait.name, proposal.value
-        try:
-            value = self._checked(name, value)
-        except ValueError as error:
-            raise ControlError(str(error)) from None
-        if name in (*self._menus_of.of, "clusterer"):
-            self._menus_of.note(name, value)
-            self._outbox.post(_menus=self._menus_of.payload())
-        return value
-
-    def _checked(self, name: str, value: Any) -> Any:
-        table = self._table
-        if self._imported and name != "color":
+def checked(name: str, value: Any, table: Table, is_imported: bool) -> Any:
+    """The value to keep. What is wrong for any data is refused; other faults show in the fit."""
+    try:
+        if is_imported and name in FIT:
             raise ValueError(
                 f"This widget shows a finished graph, so {name} cannot change. "
                 "Use MapperWidget(X, lens=...) for one that is fitted as you go."
             )
+        if name in _TYPED:
+            return _typed(name, value)
         if name in PARAMETERS:
             read_settings({name: value})
-        elif name == "features" and is_matrix(value):
-            if value.shape[0] != len(table):
-                raise ValueError(
-                    f"features has {value.shape[0]:,} rows but data has {len(table):,}."
-                )
-        elif name == "features":
-            return list(table.features if value is None else table.resolve(value))
-        elif name in ("lens", "color") and (isinstance(value, str) or value in table):
-            return value if name == "color" and value in BUILT_IN else table.name(value)
-        elif name == "color" and (not hasattr(value, "__len__") or len(value) != len(table)):
-            raise ValueError(
-                f"color must be {', '.join(map(repr, BUILT_IN))}, a column's name, "
-                f"or {len(table):,} values, one for each row."
-            )
-        elif name == "color":
-            require_index(name, value, table.index)
-        return value
+        value = _named(name, value, table)
+        if name == "lens" and not callable(value):
+            lens_parts(value, table)
+        if name == "color":
+            _check_colour(value, table)
+        if name == "palette":
+            category_colours(value, ["any"])
+        return _own(value, len(table))
+    except ValueError as error:
+        raise ControlError(str(error)) from None
+
+
+def _typed(name: str, value: Any) -> Any:
+    trait = _TYPED[name]
+    try:
+        return None if value is None and trait.allow_none else trait.validate(None, value)
+    except t.TraitError:
+        least = f" from {trait.min:.0f} up" if getattr(trait, "min", None) is not None else ""
+        raise ValueError(f"{name} must be {trait.info()}{least}; got {value!r}.") from None
+
+
+def _named(name: str, value: Any, table: Table) -> Any:
+    """Columns under the names that the table gives them."""
+    if name == "features" and not (isinstance(value, str) and value in table.matrices):
+        return value if value is None or np.ndim(value) == 2 else table.resolve(value)
+    return table.name(value) if name in ("lens", "color") and value in table else value
+
+
+def _check_colour(color: Any, table: Table) -> None:
+    if not hasattr(color, "__len__"):
+        raise ValueError(
+            f"color must be {', '.join(map(repr, BUILT_IN))}, a column's name, "
+            f"or {len(table):,} values, one for each row."
+        )
+    is_built_in = isinstance(color, str) and color in (*BUILT_IN, *GROUPS) and color not in table
+    if not (is_built_in or is_for_nodes(color, table)) and is_free_text(
+        table.per_row(color, "color")
+    ):
+        raise ValueError(
+            "color holds free text. Pass it as text= to label branches with its keywords."
+        )
+
+
+def is_for_nodes(color: Any, table: Table) -> bool:
+    return isinstance(color, Mapping) or not (isinstance(color, str) or len(color) == len(table))
+
+
+def _own(value: Any, n_rows: int) -> Any:
+    """Values for each row are copied, so that later changes to the user's cannot reach them."""
+    if isinstance(value, list) and len(value) == n_rows and not isinstance(value[0], str):
+        return read_only(np.array(value))
+    if isinstance(value, np.ndarray):
+        return read_only(value.copy())
+    return deepcopy(value) if hasattr(value, "shape") else value
+
+
+def linked(items: Any, write: Callable[[Any], None]) -> Any:
+    """A copy of a list or dict that passes itself to `write` when it is changed in place."""
+    return _LINKED[type(items)](items, write)
+
+
+def _linked_type(base: Any, methods: str) -> Any:
+    def start(self: Any, items: Any, write: Callable[[Any], None]) -> None:
+        base.__init__(self, items)
+        self.write = write
+
+    def writing(method: Any) -> Any:
+        def change(self: Any, *arguments: Any, **keywords: Any) -> Any:
+            result = method(self, *arguments, **keywords)
+            self.write(base(self))
+            return result
+
+        return change
+
+    names = f"__setitem__ __delitem__ pop clear {methods}".split()
+    members = {name: writing(getattr(base, name)) for name in names}
+    members |= {"__init__": start, "__reduce__": lambda self: (base, (base(self),))}
+    return type(base.__name__, (base,), members)
+
+
+_LINKED: dict[Any, Any] = {
+    list: _linked_type(list, "append extend insert remove sort reverse"),
+    dict: _linked_type(dict, "update setdefault popitem"),
+}

@@ -8,18 +8,26 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.cluster import DBSCAN, HDBSCAN, AgglomerativeClustering, KMeans
-from sklearn.decomposition import PCA
 from sklearn.neighbors import NearestNeighbors
 
+from ..data.roles import Role
+from ..data.table import Table
 from ..graph import MapperGraph
+from ..lenses import MENU, Pseudotime
 from ..view.colours import AGGREGATES
 from ..view.layout import LAYOUTS
 from ..view.payload import Json, built_in_colours
-from ..view.table import UserTable
-from ..view.table.features import EMPTY, LISTS, TEXT, is_matrix
+from .controls import GROUPS
+from .snapshot import signature
 
 LONGEST_MENU = 500
-_NOT_FOR_A_LENS = (TEXT, EMPTY, LISTS)
+DEFAULT_CLUSTERER = "neighbour graph"
+PRESETS = {
+    "DBSCAN": DBSCAN(),
+    "HDBSCAN": HDBSCAN(10, allow_single_cluster=True, copy=True),
+    "KMeans": KMeans(2, random_state=0),
+    "AgglomerativeClustering": AgglomerativeClustering(2, linkage="single"),
+}
 _MAIN_PARAMETERS = ("eps", "min_samples", "min_cluster_size", "n_clusters", "distance_threshold")
 
 
@@ -29,99 +37,117 @@ class Menu:
     def __init__(self, entries: Mapping[str, Any]) -> None:
         self.entries = dict(entries)
 
-    def add(self, value: Any, fallback: str) -> None:
-        if self.name(value) is None:
-            given = getattr(value, "name", None) or getattr(value, "__name__", None)
-            kind = type(value).__name__ if hasattr(value, "get_params") else fallback
-            name = value if isinstance(value, str) else f"{given or kind} (from Python)"
-            self.entries = self.entries | {name: value}
-
-    def name(self, value: Any) -> str | None:
+    def name(self, value: Any) -> str:
+        sought = signature(value)
         for name, entry in self.entries.items():
-            if entry is value or (type(entry) is type(value) is str and entry == value):
+            if signature(entry) == sought:
                 return name
-        return None
+        self.entries = self.entries | {(name := _title(value)): value}
+        return name
+
+
+def _title(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Pseudotime):
+        return "distance from the start"
+    if isinstance(value, list | tuple) and len(value) < 5:
+        return " and ".join(map(str, value))
+    given = getattr(value, "name", None) or getattr(value, "__name__", None)
+    kind = type(value).__name__ if hasattr(value, "get_params") else "values"
+    return f"{given or kind} (from Python)"
 
 
 class Menus:
-    def __init__(self, table: UserTable, imported: MapperGraph | None, has_data: bool) -> None:
-        self._table, self._imported, self._has_data = table, imported, has_data
-        listed = set([*table.descriptive, *table.numeric][:LONGEST_MENU])
-        columns = [name for name in table.columns if name in listed] if has_data else []
-        useful = [name for name in columns if table.left_out.get(name) != EMPTY]
-        self._lens_columns = [x for x in columns if table.left_out.get(x) not in _NOT_FOR_A_LENS]
+    def __init__(self, table: Table, imported: MapperGraph | None, has_data: bool) -> None:
+        self._imported, self._has_data = imported, has_data
+        listed = set([*table.descriptive, *table.numeric][: LONGEST_MENU * has_data])
+
+        def columns(*roles: Role) -> list[str]:
+            return [name for name in table.having(*roles) if name in listed]
+
+        numbers = Role.NUMBER, Role.BOOLEAN, Role.LABEL
+        features = table.having(*numbers, Role.CATEGORY)
+        self._features = features if len(features) <= LONGEST_MENU else []
+        # These can be either of two lenses.
+        self._single = [name for name, lens in MENU.items() if lens == name and name not in table]
+        self._single += columns(*numbers, Role.ID, Role.TIME)
         self._clusterers: dict[str, Any] = {}
-        self.beta = "β" if "beta" in table else "beta"
-        self.of = {
-            "color": Menu(
-                {name: self.beta if name == "β" else name for name in built_in_colours(imported)}
-                | dict(zip(useful, useful, strict=True))
-            ),
-            "lens": Menu(
-                {"first principal component": None}
-                | {"first two principal components": PCA(2, random_state=0)}
-                | {name: name for name in self._lens_columns}
-            ),
+        self._groups = GROUPS[GROUPS[0] in table]
+        # A finished graph without β starts with the colour that it does have.
+        first, *others = built_in_colours(imported)
+        self.first_colour = "beta" if first == "β" and "beta" not in table else first
+        colours = [*others, *columns(*numbers, Role.CATEGORY, Role.TIME)]
+        self._of = {
+            "color": Menu({first: self.first_colour} | {name: name for name in colours}),
+            "lens": Menu(MENU | {name: name for name in self._single}),
             "kernel": Menu({name: name for name in ("gaussian", "square")}),
             "metric": Menu({name: name for name in ("euclidean", "cosine", "manhattan")}),
         }
 
-    def note(self, control: str, value: Any) -> None:
-        """Make room for a control's new value."""
-        if control == "clusterer" and value is not None:
-            self._clusterers = self._clusterers | {type(value).__name__: value}
-        elif control in self.of and not (control == "lens" and self._is_pair(value)):
-            self.of[control].add(value, "values")
-
-    def payload(self) -> Json:
-        names = {control: list(menu.entries) for control, menu in self.of.items()}
+    def payload(self, chosen: Mapping[str, Any]) -> Json:
+        for control in (*self._of, "clusterer"):
+            self.to_view(control, chosen[control])  # makes room for values from Python
+        if chosen["groups"]:
+            self._of["color"].name(self._groups)
+        names = {control: list(menu.entries) for control, menu in self._of.items()}
         shared = {"colours": names["color"], "layouts": list(LAYOUTS), "aggregates": AGGREGATES}
         panels = ["selection", "display", "cover", "share", *["rows"] * self._has_data]
         if self._imported:
             return shared | {"panels": [*panels, "persistence"]}
-        table = self._table
-        offered = {*table.numeric, *table.features}
-        features = [name for name in table.columns if name in offered]
-        left_out = [each for each in table.left_out.items() if each[0] not in offered]
         return shared | {
             "panels": [*panels, "settings", "stability"],
             "fit": {
                 "lenses": names["lens"],
-                "lensColumns": self._lens_columns,
+                "lensColumns": self._single,
                 "kernels": names["kernel"],
                 "metrics": names["metric"],
-                "clusterers": list(_PRESETS | self._clusterers),
-                "features": features if len(features) <= LONGEST_MENU else [],
-                "leftOut": left_out[:20],
+                "clusterers": [DEFAULT_CLUSTERER, *(PRESETS | self._clusterers)],
+                "features": self._features,
             },
         }
 
-    def _is_pair(self, lens: Any) -> bool:
-        is_short = isinstance(lens, list | tuple) and len(lens) in (1, 2)
-        return is_short and all(isinstance(x, str) and x in self._lens_columns for x in lens)
-
     def to_view(self, control: str, value: Any) -> Any:
         if control == "lens":
-            return list(value) if self._is_pair(value) else [self.of["lens"].name(value)]
+            is_short = isinstance(value, list | tuple) and len(value) in (1, 2)
+            is_pair = is_short and all(isinstance(x, str) and x in self._single for x in value)
+            return list(value) if is_pair else [self._of["lens"].name(value)]
         if control == "features":
-            if value is None or is_matrix(value):
-                return value if value is None else value.shape[1]
-            return value if len(value) <= LONGEST_MENU else len(value)
+            return value if isinstance(value, list) and self._features else None
+        if control == "limits":
+            pairs = () if value is None else np.reshape(np.array(value, object), (-1, 2))
+            return ", ".join(" to ".join(map(_end, pair)) for pair in pairs) or None
         if control == "clusterer":
-            name = next(iter(_PRESETS)) if value is None else type(value).__name__
+            name = DEFAULT_CLUSTERER if value is None else type(value).__name__
+            if value is not None:
+                self._clusterers = self._clusterers | {name: value}
             return {"name": name, "params": _main_parameters(value)}
-        if control in self.of:
-            return self.of[control].name(value) or next(iter(self.of[control].entries))
+        if control == "color" and isinstance(value, str) and value in ("beta", "β"):
+            # "beta" is a column if the menu lists it, and else one of β's two spellings.
+            return (
+                value
+                if value in self._of["color"].entries
+                else next(iter(self._of["color"].entries))
+            )
+        if control in self._of:
+            return self._of[control].name(value)
         return np.asarray(value).tolist()
 
     def from_view(self, control: str, value: Any, features: Any) -> Any:
+        """`features` is the matrix that was last fitted, if any was."""
         if control == "lens":
-            return value if len(value) > 1 else self.of["lens"].entries[value[0]]
+            return value if len(value) > 1 else self._of["lens"].entries[value[0]]
         if control == "clusterer":
             name, changes = value["name"], value["params"]
-            start = self._clusterers[name] if name in self._clusterers else _PRESETS[name](features)
+            if name == DEFAULT_CLUSTERER:
+                return None
+            start = self._clusterers[name] if name in self._clusterers else _preset(name, features)
             return clone(start).set_params(**changes) if changes else start
-        return self.of[control].entries[value] if control in self.of else value
+        return self._of[control].entries[value] if control in self._of else value
+
+
+def _end(limit: Any) -> str:
+    return "the end" if limit is None else f"{limit:g}" if isinstance(limit, float) else str(limit)
 
 
 def _main_parameters(clusterer: Any) -> dict[str, float]:
@@ -130,19 +156,11 @@ def _main_parameters(clusterer: Any) -> dict[str, float]:
     return {name: float(x) for name, x in main.items() if isinstance(x, Real) and isfinite(x)}
 
 
-def _dbscan(features: Any) -> DBSCAN:
-    """With a radius at which most rows are core rows, since the default suits almost no data."""
-    matrix = features()
-    n_rows = matrix.shape[0]
-    search = NearestNeighbors(n_neighbors=min(15, n_rows), algorithm="brute").fit(matrix)
-    distances = search.kneighbors(matrix[:: 1 + n_rows // 200])[0][:, -1]
+def _preset(name: str, features: Any) -> Any:
+    if name != "DBSCAN" or features is None:
+        return clone(PRESETS[name])
+    # A radius at which most rows are core rows, since the default suits almost no data.
+    n_rows = features.shape[0]
+    search = NearestNeighbors(n_neighbors=min(15, n_rows), algorithm="brute").fit(features)
+    distances = search.kneighbors(features[:: 1 + n_rows // 200])[0][:, -1]
     return DBSCAN(float(f"{np.quantile(distances, 0.95) or 0.5:.2g}"))
-
-
-_PRESETS: dict[str, Any] = {
-    "neighbour graph": lambda features: None,
-    "DBSCAN": _dbscan,
-    "HDBSCAN": lambda features: HDBSCAN(10, allow_single_cluster=True, copy=True),
-    "KMeans": lambda features: KMeans(2, random_state=0),
-    "AgglomerativeClustering": lambda features: AgglomerativeClustering(2, linkage="single"),
-}

@@ -1,51 +1,56 @@
 """The one way from Python to the browser."""
 
 from collections.abc import Callable, Iterable
-from threading import Lock
-from time import sleep
+from itertools import count
+from threading import Condition
+from time import monotonic
 from typing import Any
 
-from .worker import Worker
-
 # Jupyter's server drops messages beyond a thousand a second, and the last one may be among them.
-_PAUSE_SECONDS = 0.01
+_PAUSE_SECONDS = 0.05
 
 
 class Outbox:
-    """Holds what the viewer shows, and sends what changed in few messages, from any thread.
+    """Holds the results that the viewer shows, until they can be sent.
 
-    Traits are not safe to set from a second thread, so results live here and traits read them.
+    Some hosts drop messages from background threads, so those only `post`. Messages leave from
+    the user's own code, or as answers to the viewer, which asks for as long as `_pending` is not 0.
     """
 
     def __init__(self, send: Callable[[list[str]], None]) -> None:
-        self.values: dict[str, Any] = {}
+        self._numbers = count(1)
+        self.values: dict[str, Any] = {"_pending": next(self._numbers), "_heard": 0}
         self._send = send
         self._unsent: set[str] = set()
-        self._lock = Lock()
-        self.worker = Worker(self._flush)
+        self._sent_at = 0.0
+        self._news = Condition()
 
     def post(self, **values: Any) -> None:
-        with self._lock:
+        with self._news:
             changed = [name for name, value in values.items() if self.values.get(name) is not value]
             self.values.update(values)
-        self.announce(changed)
+            self.mark(changed)
 
-    def announce(self, names: Iterable[str]) -> None:
-        with self._lock:
+    def mark(self, names: Iterable[str]) -> None:
+        """Note that these traits have changed."""
+        with self._news:
             self._unsent.update(names)
-            if self._unsent:
-                self.worker.request()
+            self._news.notify_all()
 
-    def _flush(self) -> None:
-        with self._lock:
-            names, self._unsent = list(self._unsent), set()
-        if names:
-            self._send(names)
-            sleep(_PAUSE_SECONDS)
+    def tell(self) -> None:
+        """Send unasked, unless the viewer was told a moment ago to ask."""
+        with self._news:
+            is_due = self._unsent and monotonic() - self._sent_at > _PAUSE_SECONDS
+            if is_due or not self.values["_pending"]:
+                self._flush(is_busy=True)
 
+    def answer(self, is_busy: Callable[[], bool], patience: float = 0) -> None:
+        """Send what there is, after waiting `patience` seconds at most for something to send."""
+        with self._news:
+            self._news.wait_for(lambda: self._unsent or not is_busy(), patience)
+            self._flush(is_busy())
 
-def told(error: Exception | None) -> str | None:
-    """An error as the viewer's banner shows it."""
-    if error is None:
-        return None
-    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+    def _flush(self, is_busy: bool) -> None:
+        self.values["_pending"] = next(self._numbers) if is_busy else 0
+        names, self._unsent, self._sent_at = self._unsent, set(), monotonic()
+        self._send([*names, "_pending"])

@@ -1,39 +1,47 @@
 """What each panel of the widget shows. Only the open one is computed and sent."""
 
-from typing import Any
-
 import numpy as np
 from scipy.sparse import issparse
 
 from ..arrays import Floats, Ints
-from ..data.principal import direction_across
-from ..explain.contrast import contrast
+from ..data.column import Numbers
+from ..data.table import Table
+from ..explain.contents import Shares
+from ..explain.contrast import Contrast
 from ..graph import MapperGraph
 from ..view.colours import NODE_SCALE, row_values, scale_colours, value_range
 from ..view.payload import Json, axes_payload, ramp
-from ..view.table import UserTable
-from ..view.table.column import Numbers
+from ..view.selection import Selection
 
 _BINS = 100
 _MOST_INTERVALS = 1000
 _SCATTER_ROWS = 4000
 _SHADES = 24
+_MOST_SHARES = 40
 
 
-def summary_payload(table: UserTable, rows: Ints) -> Json:
+def contrast_payload(found: Contrast) -> Json:
+    bars, q = found.histogram, found.q
     return {
-        "contrast": [
-            {"column": each.column, "summary": each.summary, "score": each.score}
-            for each in contrast(table, rows)
-        ],
-        "preview": table.preview(rows),
+        "column": found.column,
+        "summary": found.summary,
+        "q": None if q is None else "q < 0.001" if q < 0.001 else f"q = {q:.2g}",
+        "plot": bars
+        and {side: np.round(getattr(bars, side), 3).tolist() for side in ("inside", "outside")},
     }
+
+
+def shares_payload(found: Shares) -> Json:
+    labels, shares = found.labels[:_MOST_SHARES], found.shares[:_MOST_SHARES]
+    if more := found.shares[_MOST_SHARES:]:
+        labels, shares = [*labels, f"{len(more):,} others"], [*shares, sum(more)]
+    return {"column": found.column, "labels": labels, "shares": shares}
 
 
 def cover_payload(graph: MapperGraph) -> list[Json]:
     columns = []
     for at, axis in enumerate(axes_payload(graph)):
-        values = graph.lens.values[:, at]
+        values = graph.lens.values[graph.fitted_rows, at]
         low, high = value_range(values)
         bins = ((values - low) / ((high - low) or 1) * _BINS).astype(int).clip(max=_BINS - 1)
         counts = np.bincount(bins, minlength=_BINS).tolist()
@@ -48,22 +56,24 @@ def cover_payload(graph: MapperGraph) -> list[Json]:
     return columns
 
 
-def scatter_rows(n_rows: int) -> Ints:
-    rng = np.random.default_rng(0)
-    return np.sort(rng.choice(n_rows, min(n_rows, _SCATTER_ROWS), replace=False))
+def _scatter_rows(graph: MapperGraph) -> Ints:
+    rows = graph.fitted_rows
+    return np.sort(np.random.default_rng(0).choice(rows, min(len(rows), _SCATTER_ROWS), False))
 
 
-def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json:
-    """`features` holds the rows of `scatter_rows`. With `names`, its columns are the axes."""
-    rows = scatter_rows(graph.n_rows)
-    lens, axes = graph.lens.values[rows], axes_payload(graph)
-    if names:
-        points = features.toarray() if issparse(features) else features
+def scatter_payload(graph: MapperGraph, table: Table) -> Json:
+    rows, axes = _scatter_rows(graph), axes_payload(graph)
+    lens, names = graph.lens.values[rows], graph.columns.used if graph.columns else table.numeric
+    # Two columns of measurements are drawn as they are, in their own units.
+    is_pair = len(names) == 2 and set(names) <= set(table.numeric)
+    points: Any = table.numbers(names, rows) if is_pair else np.full(1, np.nan)
+    points = points.toarray() if issparse(points) else points
+    if np.isfinite(points).all():
         axes = [{"name": name, "kind": "number"} for name in names]
     elif len(axes) > 1:
         points = lens[:, :2]
     else:
-        points = np.c_[lens, features @ direction_across(features, lens[:, 0])]
+        points = np.c_[lens, np.zeros(len(rows)) if graph.across is None else graph.across[rows]]
         axes.append({"name": "main direction across the lens", "kind": "number"})
     x, y = (_steps(column, 1000) for column in np.asarray(points, float).T)
     beta = row_values(graph, "beta")
@@ -77,8 +87,14 @@ def scatter_payload(graph: MapperGraph, features: Any, names: list[str]) -> Json
         "shades": _steps(shade, _SHADES - 1),
         "palette": scale_colours(np.arange(float(_SHADES)), NODE_SCALE),
         "ramp": ramp(beta.name, beta.kind, *value_range(shade), NODE_SCALE),
-        "rows": graph.n_rows,
+        "rows": len(graph.fitted_rows),
     }
+
+
+def lit_dots(graph: MapperGraph, selection: Selection | None) -> list[int] | None:
+    if not selection:
+        return None
+    return list(np.flatnonzero(selection.mask(graph.n_rows)[_scatter_rows(graph)]).tolist())
 
 
 def _steps(values: Floats, steps: int) -> list[int]:

@@ -1,143 +1,142 @@
-"""One widget's background work: fitting, presenting, and mapping stability."""
+"""One widget's state, and the background work that keeps the viewer in step with it."""
 
 from collections import deque
 from collections.abc import Callable
+from threading import Lock
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from warnings import warn
 
 from ..graph import MapperGraph
 from ..progress import Listener, report_to
-from ..view.selection import Selection
-from ..view.table import UserTable
-from .fitter import SEARCH, Fit, Fitter, Versioned
-from .outbox import Outbox, told
+from .fit import Fit, version_of
+from .outbox import Outbox
 from .presenter import Presenter
 from .snapshot import FIT, Snapshot
-from .stability import StabilityMap
+from .stability import Stability
+from .wording import banner
 from .worker import Superseded, Worker
 
 # A fit this quick is finished even if overtaken, so that the graph follows a dragged slider.
 _QUICK_SECONDS = 0.3
+_SLIDERS = {"n_cubes", "perc_overlap", "separation"}
 
 
 class Outcome(NamedTuple):
     fit: Fit | None = None  # the last that worked
     error: Exception | None = None
-    key: tuple[int, ...] | None = None  # of the controls that it answers
+    key: tuple[Any, ...] | None = None  # of the controls that it answers
 
 
 class Session:
-    """`controls` and `selection` are replaced whole, so threads read them without a lock."""
+    """`chosen` is the only home of the controls, selection, groups, labels and positions."""
 
     def __init__(
         self,
-        table: UserTable,
-        controls: Snapshot,
+        chosen: Snapshot,
+        refit: Callable[[Snapshot, Fit | None], Fit],
+        presenter: Presenter,
         outbox: Outbox,
-        imported: MapperGraph | None,
-        code_of: Callable[[Fit], str],
     ) -> None:
-        self.controls, self._outbox = controls, outbox
-        self.selection: Selection | None = None
-        self.presenter, self._fitter = Presenter(table), Fitter(table)
-        self._code_of = code_of
+        self.chosen, self.latest = chosen, Outcome()
+        self._refit, self._presenter, self._outbox = refit, presenter, outbox
+        self._changing = Lock()
         self._fitting, self._drawing = Worker(self._fit), Worker(self._draw)
-        self._stability = StabilityMap(outbox)
+        self.stability = Stability(outbox)
+        # In the order in which they start each other.
+        self._workers = self._fitting, self._drawing, self.stability.worker
         # A click may be on a graph that was replaced while the message travelled.
-        self._recent: deque[Versioned] = deque(maxlen=6)
-        self._outcome = Outcome()
-        if imported:
-            self._outcome = Outcome(Fit(Versioned(imported)), None, controls.key(*FIT))
-        else:
-            self._fitter.inputs(controls)  # bad data is refused here, in the user's cell
+        self._recent: deque[MapperGraph] = deque(maxlen=6)
 
     def start(self) -> None:
-        (self._drawing if self._outcome.fit else self._fitting).request()
+        self._fitting.request()
 
-    def change(self, name: str, value: object) -> None:
-        self.controls = self.controls.but(name, value)
-        (self._fitting if name in FIT else self._drawing).request()
+    def change(self, **values: Any) -> list[str]:
+        """Take new values, and return the names of those that differ."""
+        with self._changing:
+            old, self.chosen = self.chosen, self.chosen.but(**values)
+            changed = self.chosen.differences(old, values)
+        if changed:
+            (self._drawing if set(changed).isdisjoint(FIT) else self._fitting).request()
+        return changed
 
-    def select(self, selection: Selection | None) -> None:
-        self.selection = selection
-        self._drawing.request()
-
-    def graph_numbered(self, version: int) -> MapperGraph | None:
-        return next((each.graph for each in list(self._recent) if each.version == version), None)
-
-    def shown_graph(self) -> MapperGraph | None:
-        fit = self._outcome.fit
-        return fit.main.graph if fit else None
+    def graph_numbered(self, version: int | None) -> MapperGraph | None:
+        return next((each for each in list(self._recent) if version_of(each) == version), None)
 
     def outcome(self) -> Outcome:
         """That of the present controls, once it is known."""
         self._fitting.wait()
-        if self._fitting.closed and self._outcome.key != self.controls.key(*FIT):
-            return self._outcome._replace(error=RuntimeError("The widget is closed."))
-        return self._outcome
+        if self._fitting.closed and self.latest.key != self.chosen.key(*FIT):
+            return self.latest._replace(error=RuntimeError("The widget is closed."))
+        return self.latest
 
     def fit(self) -> Fit:
         fit, error, _ = self.outcome()
         if error and not fit:
             raise error
         if error:
-            warn(f"This is the last graph that worked. {error}", RuntimeWarning, stacklevel=3)
+            warn(f"This is the last graph that worked. {error}", RuntimeWarning, stacklevel=4)
         assert fit
         return fit
 
+    def is_busy(self) -> bool:
+        return any(worker.running for worker in self._workers)
+
     def settle(self, seconds: float | None = None) -> None:
-        """Wait until the viewer has been sent the present graph."""
-        for worker in (self._fitting, self._drawing, self._outbox.worker):
-            worker.wait(seconds)
+        """Wait until the outbox holds the present graph."""
+        self._fitting.wait(seconds)
+        self._drawing.wait(seconds)
 
     def close(self) -> None:
-        for worker in (self._fitting, self._drawing, self._stability.worker, self._outbox.worker):
+        for worker in self._workers:
             worker.close()
 
     def _fit(self) -> None:
-        controls = self.controls
-        key = controls.key(*FIT)
+        chosen, last = self.chosen, self.latest.fit
         self._outbox.post(_progress={"stage": "Working", "fraction": 0})
         try:
-            with report_to(self._listener(controls, SEARCH)):
-                self._fitter.search(controls)
-            with report_to(self._listener(controls, FIT)):
-                self._outcome = Outcome(self._fitter.fit(controls), None, key)
+            with report_to(self._listener(chosen, last)):
+                self.latest = Outcome(self._refit(chosen, last), None, chosen.key(*FIT))
         except Superseded:
+            self._fitting.request()  # the controls may have come back to these values
             return
         except Exception as error:
-            self._outcome = Outcome(self._outcome.fit, error, key)
+            self.latest = Outcome(last, error, chosen.key(*FIT))
         self._drawing.request()
 
-    def _listener(self, controls: Snapshot, needs: tuple[str, ...]) -> Listener:
-        """Shows progress, and stops the work once a control that it `needs` has changed."""
+    def _listener(self, chosen: Snapshot, last: Fit | None) -> Listener:
+        """Shows progress, and stops work that has been overtaken."""
         started = monotonic()
+        # Work that goes beyond the sliders is not thrown away for one: the next fit builds on it.
+        is_slide = last and _SLIDERS.issuperset(chosen.differences(last.chosen, FIT))
+        stoppers = [name for name in FIT if is_slide or name not in _SLIDERS]
 
         def listen(stage: str, fraction: float) -> None:
             if self._fitting.closed:
                 raise Superseded
             if monotonic() - started > _QUICK_SECONDS:
-                if self.controls.key(*needs) != controls.key(*needs):
+                if self.chosen.differences(chosen, stoppers):
                     raise Superseded
                 self._outbox.post(_progress={"stage": stage, "fraction": fraction})
 
         return listen
 
     def _draw(self) -> None:
-        (fit, error, key), controls, selection = self._outcome, self.controls, self.selection
-        news = {"_progress": None} if key == controls.key(*FIT) else {}
+        (fit, error, key), chosen = self.latest, self.chosen
+        is_current = key == chosen.key(*FIT)
+        news: dict[str, Any] = {"_progress": None} if is_current else {}
+        news["_error"] = banner(error, is_stale=bool(fit))
+        if not fit:
+            return self._outbox.post(**news)
+        for graph in (fit.plain, fit.graph):
+            if graph and graph not in self._recent:
+                self._recent.appendleft(graph)
         try:
-            if fit:
-                self._recent += [x for x in (fit.main, fit.plain) if x and x not in self._recent]
-                with report_to(lambda stage, fraction: None):
-                    graphs = self.presenter.graphs(fit, controls, selection)
-                    self._outbox.post(**graphs, **news, _error=told(error))
-                    self._outbox.post(**self.presenter.panel(fit, controls, selection))
-                if controls["panel"] == "share" and fit.controls:
-                    self._outbox.post(_code=self._code_of(fit))
-                self._stability.follow(fit if controls["panel"] == "stability" else None)
+            with report_to(lambda stage, fraction: None):
+                self._outbox.post(**self._presenter.picture(fit, chosen), **news)
+                self.stability.follow(fit, chosen)
+                # The rest can wait while a slider is moving, or the next picture is due.
+                if is_current and not self._drawing.due:
+                    self._outbox.post(**self._presenter.details(fit, chosen))
         except Exception as failure:
-            error = failure
-        if error:
-            self._outbox.post(**news, _error=told(error))
+            self._outbox.post(**news | {"_error": banner(failure)})

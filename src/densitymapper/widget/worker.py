@@ -22,32 +22,32 @@ class Worker:
     def __init__(self, work: Callable[[], None]) -> None:
         self._work = work
         self._changed = Condition()
-        self._due = self._running = self.closed = False
+        self.due = self.running = self.closed = False
         _workers.add(self)
 
     def request(self) -> None:
         with self._changed:
-            self._due = not self.closed
-            if self._due and not self._running:
-                self._running = True
+            self.due = not self.closed
+            if self.due and not self.running:
+                self.running = True
                 Thread(target=self._run, name="densitymapper", daemon=True).start()
 
     def wait(self, seconds: float | None = None) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: not self._running, seconds)
+            self._changed.wait_for(lambda: not self.running, seconds)
 
     def close(self) -> None:
         with self._changed:
-            self._due, self.closed = False, True
+            self.due, self.closed = False, True
 
     def _run(self) -> None:
         try:
-            self._due = False
+            self.due = False
             self._work()
         finally:
             with self._changed:
-                self._running = False
-                if self._due:
+                self.running = False
+                if self.due:
                     self.request()
                 self._changed.notify_all()
 
