@@ -1,5 +1,7 @@
 """What each panel of the widget shows. Only the open one is computed and sent."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import issparse
 
