@@ -45,6 +45,16 @@ def plug_in(case: Workload) -> Job:
     return Job(build, read_kepler)
 
 
+def subclass(case: Workload) -> Job:
+    import kmapper as km
+
+    def build() -> Any:
+        cover = km.Cover(case.n_cubes, case.perc_overlap)
+        return dm.KeplerMapper().map(case.lens, case.X, clusterer=dbscan(case), cover=cover)
+
+    return Job(build, read_kepler)
+
+
 def sweep(case: Workload) -> Job:
     fitted = _fit(case)
     n_cubes, overlaps = (sorted(set(values)) for values in zip(*GRID, strict=True))

@@ -64,21 +64,8 @@ def start_up(folder: str) -> Iterator[str]:
     )
 
 
-def cosine(timeout: float) -> Iterator[str]:
-    yield "## 200,000 × 384 unit vectors, cosine, with a time lens"
-    try:
-        found = call("cosine:measure", 200_000, timeout=timeout)
-    except RunError as error:
-        yield f"Not measured: {error}."
-        return
-    yield table(
-        ["Default fit", "Peak memory", "Neighbour recall"],
-        [[duration(found["seconds"]), f"{found['megabytes']:,.0f} MB", f"{found['recall']:.4f}"]],
-    )
-
-
 def main() -> None:
-    extras = ["startup", "cosine"]
+    extras = ["startup"]
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("--workloads", nargs="*", choices=SIZES, default=list(SIZES))
     parser.add_argument("--tools", nargs="*", choices=ADAPTERS, default=list(ADAPTERS))
@@ -93,8 +80,6 @@ def main() -> None:
         print(f"# Speed\n\n{machine()}", *sections(results), sep="\n\n", flush=True)
         if "startup" in options.extras:
             print("", *start_up(folder), sep="\n\n", flush=True)
-    if "cosine" in options.extras:
-        print("", *cosine(options.timeout), sep="\n\n")
     if faults := results.faults():
         raise SystemExit(f"densitymapper failed or differs from KeplerMapper: {'; '.join(faults)}.")
 

@@ -19,6 +19,7 @@ OURS = {
     "same-work": "ours:same_work",
     "default": "ours:default_fit",
     "update": "ours:update",
+    "subclass": "ours:subclass",
     "plug-in": "ours:plug_in",
     "sweep": "ours:sweep",
 }
@@ -26,6 +27,7 @@ _LABELS = {
     "same-work": 'Ours, same work (`widening="none"`, DBSCAN)',
     "default": "Ours, full default fit",
     "update": "Ours, `update(n_cubes=…)`",
+    "subclass": "`dm.KeplerMapper` with KeplerMapper's cover",
     "plug-in": "`KeplerMapper.map` with our cover and nerve",
     "sweep": "Ours, 21-cell `sweep` after a fit",
 }
@@ -102,7 +104,9 @@ def sections(results: Results) -> Iterator[str]:
         lambda tool, load: _ratio(results.fastest_peer(load), results.seconds(tool, load)),
         ["same-work", "default", "update"],
     )
-    yield from grid("Speed-up over KeplerMapper", against("KeplerMapper"), ["plug-in", "sweep"])
+    yield from grid(
+        "Speed-up over KeplerMapper", against("KeplerMapper"), ["subclass", "plug-in", "sweep"]
+    )
     yield from grid("Speed-up over temporal-mapper", against("temporal-mapper"), ["default"])
     yield from grid(
         "Time (best of up to 7 runs, after a warm-up)", results.time_cell, results.tools

@@ -54,12 +54,6 @@ def overlaps(nodes: Nodes, min_intersection: int, grid: tuple[int, ...] | None =
     return Edges(found.ends.take(order, axis=0), found.shared[order], found.weights[order])
 
 
-def are_adjacent(first: Ints, second: Ints, shape: tuple[int, ...]) -> Bools:
-    """Whether sets differ by at most one interval in every lens column."""
-    steps = np.subtract(np.unravel_index(first, shape), np.unravel_index(second, shape))
-    return np.asarray((np.abs(steps) <= 1).all(axis=0))
-
-
 def _n_adjacent(grid: tuple[int, ...]) -> int:
     return int(np.minimum(grid, 3).prod()) - 1
 

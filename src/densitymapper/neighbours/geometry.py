@@ -23,7 +23,7 @@ WIDE = 64  # columns; wider rows are reduced
 # In rows emptier than this, such as texts, rare columns carry much that the components would lose.
 _MOSTLY_EMPTY = 0.04
 _SAMPLE_ROWS = 5_000
-_SAMPLE_ENTRIES = 1_500_000  # short rows allow a larger sample
+_SAMPLE_ENTRIES = 1_000_000  # short rows allow a larger sample
 
 
 class Geometry:

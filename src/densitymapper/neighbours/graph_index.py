@@ -99,10 +99,10 @@ def _walk(
     for i in range(len(best)):
         mine = best[i]
         limit, n_visited = bound(mine), 0
-        waiting = [(0.0, 0)][:0]  # empty, of a type that Numba can infer
+        waiting: Any = [(0.0, 0)][:0]  # empty, of a type that Numba can infer
         for at in range(first_starts[i], first_starts[i + 1]):
             seen_by[first_rows[at]], shortest[first_rows[at]] = i + 1, first_lengths[at]
-            heappush(waiting, (first_lengths[at], int(first_rows[at])))
+            heappush(waiting, (first_lengths[at], np.int64(first_rows[at])))
         while waiting and n_visited < _REACH * len(mine):
             length, row = heappop(waiting)
             square = (length / spread) ** 2
@@ -121,4 +121,4 @@ def _walk(
                 other, through = rows[at], length + lengths[at]
                 if through <= furthest and (seen_by[other] != i + 1 or through < shortest[other]):
                     seen_by[other], shortest[other] = i + 1, through
-                    heappush(waiting, (through, int(other)))
+                    heappush(waiting, (through, np.int64(other)))

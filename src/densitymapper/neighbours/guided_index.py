@@ -4,7 +4,7 @@ Euclidean coordinates, the guide, propose candidates, and the metric ranks them.
 tries its neighbours' neighbours, as in nearest-neighbour descent.
 """
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -12,14 +12,15 @@ from numba import njit
 from ..arrays import Floats, Ints
 from ..progress import on_threads
 from .coordinate_index import CoordinateIndex
+from .metrics import row_range
 from .pairs import squares_of_pairs
-from .ranking import bound, nobody, offer, unpack
+from .ranking import bound, nobody, offer, square_of, unpack
 from .space import Space
 
-_SPARE = 16  # candidates from the guide, beyond those wanted
+_SPARE = 8  # candidates from the guide, beyond those wanted
 _FOLLOWED = 16  # neighbours of each point that descent follows
-_TRIED = 48  # new candidates for a query in one round
-_ROUNDS = 2
+_TRIED = 32  # new candidates for a query in one round
+_ROUNDS = 2  # twice as many where the guide does not share the metric
 _BATCH = 2048
 
 
@@ -39,48 +40,63 @@ class GuidedIndex:
 
     def _search(self, queries: Space | None, count: int) -> Ints:
         n_proposed = min(count + _SPARE, len(self.order))
-        tried = self._guide.nearest(queries.guiding() if queries else None, n_proposed)[0]
-        best = nobody(len(tried), count)
-        self._offer(queries, best, tried)
-        for _ in range(_ROUNDS):
+        proposed = self._guide.nearest(queries.guiding() if queries else None, n_proposed)[0]
+        best = nobody(len(proposed), count)
+        # For each batch of queries, the candidates that it has tried.
+        tried = {start: [proposed[start : start + _BATCH]] for start in range(0, len(best), _BATCH)}
+
+        def improve(graph: Ints | None, start: int) -> None:
+            mine = best[start : start + _BATCH]
+            if graph is not None:
+                fresh = np.full((len(mine), _TRIED), -1, np.int32)
+                _follow(mine, np.hstack(tried[start]), graph, fresh)
+                tried[start].append(fresh)
+            self._offer(queries, start, mine, tried[start][-1])
+
+        on_threads("Finding neighbours", partial(improve, None), list(tried))
+        for _ in range(_ROUNDS if self._space.metric == "euclidean" else 2 * _ROUNDS):
+            if not queries:
+                _offer_back(best.copy(), best)
+            # A copy, so that no thread sees what another has found in this round.
             graph = (self._own if queries else best)[:, 1:_FOLLOWED].astype(np.int32)
-            fresh = _untried(best, tried, graph)
-            self._offer(queries, best, fresh)
-            tried = np.hstack([tried, fresh])
+            on_threads("Finding neighbours", partial(improve, graph), list(tried))
         return best
 
-    def _offer(self, queries: Space | None, best: Ints, candidates: Ints) -> None:
-        space, lens = self._space, (queries or self._space).lens
-
-        def measure(part: slice) -> None:
-            rows = queries.features[queries.rows[part]] if queries else self._features[part]
-            squares = squares_of_pairs(rows, self._features, candidates[part], str(space.metric))
-            squares /= space.spread**2
-            _offer_joined(best[part], candidates[part], squares, lens[part], space.lens)
-
-        _in_batches(measure, best)
-
-
-def _in_batches(work: Callable[[slice], None], queries: Ints) -> None:
-    batches = [slice(start, start + _BATCH) for start in range(0, len(queries), _BATCH)]
-    on_threads("Finding neighbours", work, batches)
+    def _offer(self, queries: Space | None, start: int, best: Ints, candidates: Ints) -> None:
+        space, stop = self._space, start + len(best)
+        if queries:
+            rows = queries.features[queries.rows[start:stop]]
+        else:
+            rows = row_range(self._features, start, stop)
+        squares = squares_of_pairs(rows, self._features, candidates, str(space.metric))
+        squares /= space.spread**2
+        _offer_joined(best, candidates, squares, (queries or space).lens[start:stop], space.lens)
 
 
-def _untried(best: Ints, tried: Ints, graph: Ints) -> Ints:
-    """Neighbours of each query's neighbours, the nearest steps first; -1 where they run out."""
-    fresh = np.full((len(best), _TRIED), -1, np.int32)
-    _in_batches(lambda part: _follow(best[part], tried[part], graph, fresh[part]), best)
-    return fresh
+@njit(cache=True, nogil=True)
+def _offer_back(found: Ints, best: Ints) -> None:
+    """Offer each point to its own neighbours, which may have missed it."""
+    for point in range(len(found)):
+        for key in found[point]:
+            theirs = best[np.int32(key)]
+            is_wanted = key < theirs[len(theirs) - 1]
+            for slot in range(len(theirs) if is_wanted else 0):
+                is_wanted &= np.int32(theirs[slot]) != point
+            if is_wanted:
+                offer(theirs, square_of(key), point)
 
 
 @njit(cache=True, nogil=True)
 def _follow(best: Ints, tried: Ints, graph: Ints, fresh: Ints) -> None:
+    """Fill `fresh` with untried neighbours of each query's neighbours, the nearest steps first."""
     seen_by = np.zeros(len(graph), np.int16)  # holds a query's number in its batch, from 1
     n_near, width = min(best.shape[1], _FOLLOWED), graph.shape[1]
     for i in range(len(best)):
         for slot in range(tried.shape[1]):
             if tried[i, slot] >= 0:
                 seen_by[tried[i, slot]] = i + 1
+        for key in best[i]:
+            seen_by[np.int32(key)] = i + 1
         count = 0
         for ranks in range(n_near + width - 1):
             for first in range(max(0, ranks - width + 1), min(ranks + 1, n_near)):

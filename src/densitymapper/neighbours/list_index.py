@@ -20,6 +20,7 @@ _NEARBY_LISTS = (
 _ROUNDS = 3  # of k-means
 _BATCH = 2048  # queries whose candidates stay in the cache together
 _TILE = 128  # queries in one matrix product
+_MARGIN = 1 + 1e-6
 _SPARE = 2  # single precision may swap the last few places
 
 
@@ -28,7 +29,7 @@ class ListIndex:
         """The lists start from `order`, in which near points should lie together."""
         n_lists = 1 + len(points) // _LIST_SIZE
         starts: Ints = np.arange(n_lists + 1) * len(points) // n_lists
-        for _ in range(_ROUNDS if len(points) > EXACT_POINTS else 0):
+        for _ in range(_ROUNDS):
             self._arrange(points, order, starts, _NEARBY_LISTS // 4)
             lists = self._nearest_lists(points, order, self._home, 1)[:, 0]
             sizes = np.bincount(lists)
@@ -109,15 +110,18 @@ def _nearest_centres(points: Floats, centres: Floats, count: int) -> Ints:
 @njit(cache=True, nogil=True, error_model="numpy")
 def _means(points: Floats, order: Ints, starts: Ints, means: Floats) -> None:
     for number in range(len(means)):
+        mean = means[number]
         for at in range(starts[number], starts[number + 1]):
-            for column in range(points.shape[1]):
-                means[number, column] += points[order[at], column]
-        for column in range(points.shape[1]):
-            means[number, column] /= starts[number + 1] - starts[number]
+            point = points[order[at]]
+            for column in range(len(mean)):
+                mean[column] += point[column]
+        for column in range(len(mean)):
+            mean[column] /= starts[number + 1] - starts[number]
 
 
 # |q - t|² is |q|² + (q, 1)·(-2t, |t|²), so one product of the two forms below gives many distances.
-# Both are measured from a centre near them, which makes single precision enough.
+# Both are measured from a centre near them, which makes single precision enough. Where it is
+# not, as beside a far outlier, the margin makes the error an overestimate, which displaces nobody.
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -129,7 +133,7 @@ def _as_targets(points: Floats, rows: Ints, centres: Floats, home: Ints, out: Fl
             gap = point[column] - centre[column]
             out[i, column] = -2 * gap
             square += gap * gap
-        out[i, width] = square
+        out[i, width] = square * _MARGIN
 
 
 @njit(cache=True, nogil=True, fastmath=True)
@@ -141,7 +145,7 @@ def _as_queries(points: Floats, rows: Ints, centre: Floats, out: Floats, squares
             gap = point[column] - centre[column]
             out[i, column] = gap
             square += gap * gap
-        out[i, width], squares[i] = 1, square
+        out[i, width], squares[i] = 1, square * _MARGIN
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, issparse
+from scipy.sparse import csr_array, eye_array, issparse
 
 from ..arrays import Bools, Floats, Ints
 from .pairs import SUMMED_METRICS, squares_of_pairs
@@ -62,6 +62,16 @@ def _check_angles(values: Floats) -> None:
 
 def dense(values: Any) -> Any:
     return values.toarray() if issparse(values) else values
+
+
+def row_range(values: Any, start: int, stop: int) -> Any:
+    """`values[start:stop]`, without the copy that SciPy makes of sparse rows."""
+    if not issparse(values):
+        return values[start:stop]
+    starts = values.indptr[start : stop + 1]
+    stored = slice(starts[0], starts[-1])
+    parts = (values.data[stored], values.indices[stored], starts - starts[0])
+    return csr_array(parts, (len(starts) - 1, values.shape[1]))
 
 
 def _on_the_sphere(angles: Floats) -> Floats:
@@ -131,8 +141,13 @@ def _unit_rows(values: Any) -> Any:
     is_zero = (norms == 0).astype(values.dtype)
     if issparse(values):
         data = values.data * np.repeat(scales, np.diff(values.indptr))
-        scaled = csr_array((data, values.indices, values.indptr), values.shape)
-        return hstack([scaled, csr_array(is_zero)], format="csr")
+        n_rows, n_columns = values.shape
+        scaled = csr_array((data, values.indices, values.indptr), (n_rows, n_columns + 1))
+        if not is_zero.any():
+            return scaled
+        return scaled + csr_array(is_zero) @ eye_array(
+            1, n_columns + 1, k=n_columns, dtype=data.dtype
+        )
     units = np.empty((len(values), values.shape[1] + 1), values.dtype)
     np.multiply(values, scales, out=units[:, :-1])
     units[:, -1:] = is_zero

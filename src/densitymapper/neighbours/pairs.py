@@ -108,7 +108,11 @@ def _kernels(kind: int) -> tuple[Callable[..., None], Callable[..., None]]:
                     # Unsigned indices spare Numba its check for negative ones.
                     for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                         a = query[np.uint32(columns[entry])]
-                        up, down = _terms(kind, a, np.float64(data[entry]))
+                        b = np.float64(data[entry])
+                        if kind == _EUCLIDEAN:
+                            above += b * (b - 2 * a)
+                            continue
+                        up, down = _terms(kind, a, b)
                         was_up, was_down = _terms(kind, a, 0.0)
                         above, below = above + (up - was_up), below + (down - was_down)
                     squares[i, slot] = _square(kind, above, below)

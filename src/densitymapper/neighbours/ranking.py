@@ -35,6 +35,11 @@ def bound(best: Ints) -> float:
 
 
 @njit(cache=True, nogil=True, inline="always")
+def square_of(key: int) -> float:
+    return np.int64(key & ~_POSITION_MASK).view(np.float64)
+
+
+@njit(cache=True, nogil=True, inline="always")
 def squared_distance(a: Floats, i: int, b: Floats, j: int) -> float:
     total = 0.0
     for column in range(a.shape[1]):

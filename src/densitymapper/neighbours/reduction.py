@@ -12,7 +12,7 @@ from scipy.sparse import diags_array, issparse
 
 from ..arrays import Floats
 from ..progress import on_threads, one_blas_thread, spans
-from .metrics import squared_norms
+from .metrics import row_range, squared_norms
 
 COMPONENTS = 50
 _SPARE_COMPONENTS = 6  # the last few converge slowly
@@ -20,6 +20,7 @@ _ITERATIONS = 3
 _PARTS = 2  # of the sample; fixed, so that sums round alike on any number of cores
 _FAR = 10  # times the squared distance from the middle that nine rows in ten stay under
 _UNUSUAL = 3  # times the squared residual that 99 rows in 100 stay under
+_RESIDUAL_ROWS = 1000
 _BLOCK_ENTRIES = 150_000  # stays in the cache
 
 
@@ -42,7 +43,8 @@ class Reduction:
         def fill(span: tuple[int, int]) -> None:
             for start in range(*span, step):
                 block = slice(start, min(start + step, span[1]))
-                reduced[block, :-1], residual = _project(values[block], self.origin, self.axes)
+                rows = row_range(values, block.start, block.stop)
+                reduced[block, :-1], residual = _project(rows, self.origin, self.axes)
                 reduced[block, -1] = np.sqrt(np.maximum(residual - self.usual_residual, 0))
 
         on_threads("Reducing columns", fill, spans(len(reduced)))
@@ -59,12 +61,13 @@ class Reduction:
 
 def fit_reduction(sample: Any) -> Reduction:
     """The result depends on the order of the sample's rows, but not on that of its columns."""
-    sample = sample.astype(np.float64)
+    sample = sample.astype(np.float64, copy=False)
     with one_blas_thread():
         middle, rows = about_the_middle(sample)
         mean = np.asarray(rows.mean(axis=0)).ravel()
         axes = _leading_axes(rows, mean)
-        components, residuals = _project(sample, middle + mean, axes)
+        few = sample[:: 1 + sample.shape[0] // _RESIDUAL_ROWS]
+        components, residuals = _project(few, middle + mean, axes)
     # Rounding leaves a residual even where the components describe a row in full.
     rounding = 1e-9 * np.median(squared_norms(components))
     usual = _UNUSUAL * np.quantile(residuals, 0.99, method="lower") + rounding
@@ -90,7 +93,9 @@ def about_the_middle(sample: Any) -> tuple[Floats, Any]:
 
 def _leading_axes(rows: Any, mean: Floats) -> Floats:
     n_rows = rows.shape[0]
-    parts = [rows[n_rows * i // _PARTS : n_rows * (i + 1) // _PARTS] for i in range(_PARTS)]
+    parts = [
+        row_range(rows, n_rows * i // _PARTS, n_rows * (i + 1) // _PARTS) for i in range(_PARTS)
+    ]
 
     def scatter_times(axes: Floats) -> Floats:
         products = on_threads("Reducing columns", lambda part: part.T @ (part @ axes), parts)
@@ -98,19 +103,20 @@ def _leading_axes(rows: Any, mean: Floats) -> Floats:
 
     mixes = np.random.default_rng(0).normal(size=(n_rows, COMPONENTS + _SPARE_COMPONENTS))
     product = rows.T @ (mixes - mixes.mean(axis=0))
+    start = product[:, 0]
     for _ in range(_ITERATIONS):
         basis = qr(product, mode="economic", check_finite=False)[0]
         basis = np.ascontiguousarray(basis)
         product = scatter_times(basis)
     axes: Floats = basis @ eigh(basis.T @ product)[1][:, : -COMPONENTS - 1 : -1]
     # An eigenvector's sign is arbitrary, so let the data choose it.
-    return axes * np.where(mixes[:, 0] @ (rows @ axes - mean @ axes) < 0, -1, 1)
+    return axes * np.where(start @ axes < 0, -1, 1)
 
 
 def _project(values: Any, origin: Floats, axes: Floats) -> tuple[Floats, Floats]:
     """The components of some rows, and the squared length of the rest of each."""
     if issparse(values):
-        values = values.astype(np.float64)
+        values = values.astype(np.float64, copy=False)
         components = values @ axes - origin @ axes
         squares = squared_norms(values) - 2 * (values @ origin) + origin @ origin
     else:
