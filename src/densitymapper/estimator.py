@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .arrays import Floats, Ints, offsets, read_only
 from .data.choice import Columns
-from .data.features import Features, require_two_dimensions
+from .data.features import require_two_dimensions
 from .data.table import as_table
 from .graph import among_all_rows
 from .pipeline import Pipeline
@@ -159,9 +159,6 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
 
     def _request(self, X: Any, settings: dict[str, Any], **arguments: Any) -> Request:
         require_two_dimensions(X)
-        if isinstance(X, Features):  # until the widget passes its table
-            X, index = as_table(X.values), X.index
-            X.index = index
         request = Request(as_table(X), [], **_bearing_on_data(settings))
         return request.but(features=self.features, **arguments)
 

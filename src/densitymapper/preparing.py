@@ -24,6 +24,7 @@ from .data.frames import is_table, read_rows, require_index
 from .data.gaps import Donors
 from .data.lens import Lens, side_by_side, to_lens
 from .data.messages import listed, require_finite
+from .data.misread import refuse_total_row
 from .data.scaling import METRICS_OF_LENGTHS, units_differ
 from .data.table import Table, as_table
 from .lenses.named import Rule
@@ -106,6 +107,7 @@ def choose_columns(request: Request) -> tuple[Table, Encoding, Columns]:
         may_drop_lens = not request.has_clusterer and request.metric != "haversine"
         left_out = default_features(table, lens, request.colour, may_drop_lens)
     names = chosen if isinstance(chosen, list) else [x for x in table.columns if x not in left_out]
+    refuse_total_row(table, names)
     is_named = table is request.table or table.has_names
     columns = Columns(tuple(names) if is_named else (), left_out, lens, request.source, len(names))
     return table, Encoding.of(table, names), columns

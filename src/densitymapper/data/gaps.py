@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..progress import track
+from ..progress import on_threads
 from .sampling import spread_sample
 
-_MOST_DONORS = 3000
+_MOST_DONORS = 2000
 _BLOCK_ROWS = 256
 # Always taking the very nearest would pile rows on a few donors, and leave holes between them.
 _CHOICES = 8
@@ -67,8 +67,8 @@ class Donors:
         filled[:, is_empty] = 0
         scale = np.sqrt(self.variances.sum()) or 1
         needy = np.flatnonzero(np.isnan(filled).any(axis=1))
-        starts = range(0, len(needy), _BLOCK_ROWS)
-        for start in track("Filling gaps", starts, len(starts)):
+
+        def fill_block(start: int) -> None:
             rows = needy[start : start + _BLOCK_ROWS]
             ours = (np.hstack([filled[rows], lens[rows]]) - self.means) * self.weights
             distances = np.hstack([np.nan_to_num(ours), ~np.isnan(ours)]) @ terms
@@ -80,6 +80,8 @@ class Donors:
                 filled[rows] = np.where(gaps, self.values[donors, :width], filled[rows])
                 is_left = np.isnan(filled[rows]).any(axis=1)
                 rows, distances, draws = rows[is_left], distances[is_left], draws[is_left]
+
+        on_threads("Filling gaps", fill_block, range(0, len(needy), _BLOCK_ROWS))
         return filled
 
 

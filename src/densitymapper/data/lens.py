@@ -26,8 +26,6 @@ class Lens:
 
 def to_lens(values: Any, X: Any, label: str = "lens", allow_gaps: bool = False) -> Lens:
     """A checked copy of values that give one lens entry for each row of X."""
-    if isinstance(values, Lens):
-        return values
     if not (is_table(values) or nw.dependencies.is_into_series(values)):
         values = _to_array(values)
     n_rows = X.shape[0] if hasattr(X, "shape") else len(X)

@@ -1,7 +1,7 @@
 """Recognise a file that was read wrongly, and say how to read it again."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from .table import Table
 _SEPARATORS = (";", "\t", "|", ",")
 # What pandas and Polars call a column that has no heading.
 _NO_HEADING = re.compile(r"Unnamed: \d+|(_duplicated_\d+)?")
+_COLUMNS_SUMMED = 10
+_FEWEST_TO_SUM = 10  # rows
 _TITLE = (
     "The file seems to have a title above its header. Read it again without that, as with "
     "pandas.read_csv(path, skiprows=1), counting each line above the header."
@@ -20,9 +22,9 @@ _TITLE = (
 
 def refuse_misread_file(table: Table) -> None:
     names = table.columns
-    if len(names) == 1 and names[0].startswith("sep="):
+    if names and names[0].startswith("sep="):
         raise ValueError(
-            f"The data's only column is {names[0]!r}, a spreadsheet's note of its separator. Read "
+            f"The data's first column is {names[0]!r}, a spreadsheet's note of its separator. Read "
             f"the file again with skiprows=1 and sep={names[0][4:] or ','!r}."
         )
     # Where rows have more fields than the header, pandas makes an index of the first ones.
@@ -40,6 +42,22 @@ def refuse_misread_file(table: Table) -> None:
         raise ValueError(f"The columns {listed(unheaded)} have no heading. {_TITLE}")
     if len(names) == 1 and has_spilled and not table.numeric:
         raise ValueError(f"The data's only column is {names[0][:60]!r}. {_TITLE}")
+
+
+def refuse_total_row(table: Table, names: Sequence[str]) -> None:
+    """A spreadsheet's totals would be an outlier that sets every column's scale."""
+    names = [name for name in names if table.roles[name] is Role.NUMBER][:_COLUMNS_SUMMED]
+    if not (table.has_names and names and len(table) >= _FEWEST_TO_SUM):
+        return
+    block = table.numbers(names)
+    last, sums = block[-1], np.nansum(block[:-1], axis=0)
+    # A sum that is one of its terms, as in a column of zeros, is no evidence.
+    is_total = np.isclose(last, sums, 1e-4, 0) & (abs(last) > 2 * np.fmax.reduce(abs(block[:-1])))
+    if 2 * is_total.sum() > np.isfinite(last).sum():
+        raise ValueError(
+            "The last row holds the totals of the others, as in column "
+            f"{names[is_total.argmax()]!r}. Drop it, as with data[:-1]."
+        )
 
 
 def _separator(table: Table, has_spilled: bool) -> str | None:

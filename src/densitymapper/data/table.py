@@ -10,12 +10,10 @@ import numpy as np
 
 from ..arrays import Ints
 from .column import Categories, Column, Numbers, format_value, read_column
-from .frames import is_anndata, is_table, require_index, row_labels
+from .frames import is_anndata, is_table, require_index
 from .messages import listed
 from .roles import Role
 from .storage import Frame, Matrix
-
-__all__ = ["Preview", "Table", "as_table", "is_table", "row_ids", "row_labels", "table_of"]
 
 _SAMPLE_VALUES = 2_000_000
 _LONGEST_CELL = 200

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,13 @@ from scipy.sparse import issparse
 
 from ..arrays import Floats, Ints
 from ..data.sampling import spread_sample
+from ..neighbours.geometry import WIDE, Geometry
 from ..neighbours.metrics import Metric, embedding, squared_distances
+from ..neighbours.space import Space
 from ..progress import track
 
-LANDMARKS = 1000
+_LANDMARKS = 1000
+_EXACT_ROWS = 10_000
 _BLOCK_ROWS = 2000
 _DENSITY_SHARE = 0.05
 
@@ -53,8 +57,15 @@ class Summary:
     summarise: Callable[[Floats], Floats]
 
     @classmethod
-    def of(cls, summarise: Callable[[Floats], Floats], values: Any, metric: Metric) -> "Summary":
-        return cls(Ruler.to(spread_sample(values, LANDMARKS), values, metric), summarise)
+    def of(cls, summarise: Callable[[Floats], Floats], geometry: Geometry) -> "Summary":
+        values = geometry.values
+        rows = spread_sample(values, _LANDMARKS)
+        is_large = values.shape[0] > _EXACT_ROWS and values.shape[1] > WIDE
+        if is_large and (space := geometry.space(rows, np.empty((len(rows), 0)))).has_coordinates:
+            # Many wide rows are measured in their principal components, as they are searched.
+            reduce = partial(_coordinates, geometry, space)
+            return cls(Ruler(rows, space.features[rows], "euclidean", reduce), summarise)
+        return cls(Ruler.to(rows, values, geometry.metric), summarise)
 
     def __call__(self, values: Any) -> Floats:
         starts = range(0, values.shape[0], _BLOCK_ROWS)
@@ -63,6 +74,10 @@ class Summary:
         # A matrix product rounds each row in its own way, but repeated rows must stay equal.
         mantissas, exponents = np.frexp(scores)
         return np.asarray(np.ldexp(mantissas.astype(np.float32).astype(np.float64), exponents))
+
+
+def _coordinates(geometry: Geometry, space: Space, values: Any) -> Any:
+    return geometry.new_rows(space, values, np.empty((values.shape[0], 0))).features
 
 
 def eccentricity(distances: Floats) -> Floats:

@@ -49,7 +49,7 @@ def fit_named(name: str, geometry: Geometry) -> tuple[str, Floats, Rule]:
         k = int(numbered[2])
         rule = partial(_neighbour_distances, find_neighbours(geometry, None, k), k)
     elif name in ("eccentricity", "density"):
-        rule = Summary.of(density if name == "density" else eccentricity, values, geometry.metric)
+        rule = Summary.of(density if name == "density" else eccentricity, geometry)
     else:
         origin = np.ravel(values.mean(axis=0, dtype=np.float64)) if name == "dist_mean" else None
         rule = partial(_reduce, name, origin)

@@ -105,8 +105,6 @@ def given_values(parts: list[Part], n_rows: int) -> Floats:
 
 def read_lens(lens: Any, X: Any) -> Lens:
     """The lens of every row of X, for a graph that was built elsewhere."""
-    if isinstance(lens, Lens):
-        return lens
     table, lenses = as_table(X), []
     for part in lens_parts(lens, table):
         if isinstance(part, Given):
