@@ -88,7 +88,6 @@ export interface Lit {
 
 export interface Selection {
   count: number;
-  sought?: string | null;
   main: Lit;
   plain: Lit | null;
 }

@@ -6,17 +6,33 @@ export interface Level {
   graph: Graph;
   layouts: Record<string, Layout>;
   colourings: Colouring[];
+  labels: State["_labels"];
   diagram: Diagram | null;
   nodeRows: string;
   /** The rows of edges that hold only part of what their nodes share. */
   edgeRows: Record<number, string>;
+  outOfFocus: string;
+}
+
+export interface Column {
+  name: string;
+  kind: "category" | "number" | "integer" | "float32" | "date" | "duration";
+  /** Text that reads back as the same value; null is a gap. */
+  cells: (string | null)[];
+  /** Of dates, by their own zone's clock, and of durations. */
+  seconds?: (number | null)[];
+  isId?: boolean;
+  /** Whether a search that names no column looks here. */
+  isSought?: boolean;
 }
 
 export interface Rows {
   count: number;
-  /** Null when rows go by position. */
-  ids: string[] | null;
-  columns: { name: string; cells: string[]; numeric: boolean }[];
+  /** The levels of the index; none when rows go by position. */
+  index: Column[];
+  columns: Column[];
+  /** The rows whose text or image is embedded, the most typical first. */
+  examples: { rows: number[]; texts: string[] | null; images: string[] | null };
 }
 
 export interface Bundle {

@@ -24,7 +24,9 @@ export class Membership {
   }
 
   unassigned(): Uint8Array {
-    return this.mask(this.nodes.keys()).map((held) => 1 - held);
+    const mask = this.mask(this.nodes.keys()).map((held) => 1 - held);
+    for (const row of unpack(this.level.outOfFocus)) mask[row] = 0;
+    return mask;
   }
 
   /** With no nodes named, those that are mostly selected stand for the rows; else any with one. */
@@ -32,7 +34,7 @@ export class Membership {
     const shares = this.nodes.map((rows) => sum(rows, (row) => mask[row]) / rows.length);
     const enough = shares.some((share) => share >= 0.5) ? 0.5 : Number.MIN_VALUE;
     const nodes = named ?? [...shares.keys()].filter((node) => shares[node] >= enough);
-    return { version: this.level.graph.version, nodes, edges, shares };
+    return { version: this.level.graph.version, nodes, edges, shares, exact: named !== null };
   }
 
   private shared(edge: number): Uint32Array {

@@ -1,47 +1,70 @@
-import type { Summary } from "../state";
-import type { Rows } from "./bundle";
+// The embedded rows, as the Selection panel, a node's tooltip and the CSV show them.
+import type { Preview, Shares } from "../state";
+import type { Column, Rows } from "./bundle";
 
-const PREVIEW = 10;
+const MOST_CATEGORIES = 40;
 
-const idOf = ({ ids }: Rows, row: number) => ids?.[row] ?? String(row);
-
-/** Rows with `text` as their id or label; failing that, as part of one. `column=value` also works. */
-export function find(rows: Rows, text: string): Uint8Array {
-  const [before, ...after] = text.split("=");
-  const named = after.length ? rows.columns.filter(({ name }) => name === before.trim()) : [];
-  const sought = (named.length ? after.join("=") : text).trim().toLowerCase();
-  const columns = named.length ? named : rows.columns.filter(({ numeric }) => !numeric);
-  const matching = (test: (cell: string) => boolean) =>
-    new Uint8Array(rows.count).map((_, row) => {
-      const inId = !named.length && test(idOf(rows, row));
-      return Number(inId || columns.some(({ cells }) => test(cells[row])));
-    });
-  const exact = matching((cell) => cell.toLowerCase() === sought);
-  const isPart = (cell: string) =>
-    Number.isNaN(Number(cell)) && cell.toLowerCase().includes(sought);
-  return exact.includes(1) || !sought ? exact : matching(isPart);
+/** The index, or else the positions. */
+export function indexOf({ index, count }: Rows): Column[] {
+  if (index.length) return index;
+  const cells = Array.from({ length: count }, (_, row) => String(row));
+  return [{ name: "row", kind: "integer", cells }];
 }
 
-export function preview(rows: Rows, selected: number[]): Summary["preview"] {
-  const first = selected.slice(0, PREVIEW);
+/** Up to `count` of the rows in `mask`: examples if there are any, and else the first. */
+export function preview(rows: Rows, mask: Uint8Array, count: number): Preview {
+  const { examples, index, columns } = rows;
+  const places = [...examples.rows.keys()].filter((at) => mask[examples.rows[at]]).slice(0, count);
+  const shown = places.map((at) => examples.rows[at]);
+  for (let row = 0; !places.length && row < mask.length && shown.length < count; row++) {
+    if (mask[row]) shown.push(row);
+  }
+  const ofExamples = (all: string[] | null) =>
+    all && places.length ? places.map((at) => all[at]) : undefined;
   return {
-    columns: rows.columns.map(({ name }) => name),
-    ids: first.map((row) => idOf(rows, row)),
-    cells: first.map((row) => rows.columns.map(({ cells }) => cells[row])),
+    title: places.length ? "Typical rows" : "First rows",
+    columns: columns.map(({ name }) => name),
+    ids: shown.map((row) => index.map(({ cells }) => cells[row]).join(", ") || String(row)),
+    cells: shown.map((row) => columns.map(({ cells }) => cells[row] ?? "")),
+    texts: ofExamples(examples.texts),
+    images: ofExamples(examples.images),
   };
 }
 
-function csvField(text: string): string {
+/** Largest first, without the empty ones. */
+export function ranked(column: string, shares: [label: string, share: number][]): Shares {
+  const present = shares.filter(([, share]) => share > 0).sort((a, b) => b[1] - a[1]);
+  return { column, labels: present.map(([label]) => label), shares: present.map(([, x]) => x) };
+}
+
+/** The shares of each embedded category among some rows. */
+export function categories({ columns }: Rows, selected: number[]): Shares[] {
+  return columns
+    .filter(({ kind, isId }) => kind === "category" && !isId)
+    .filter(({ cells }) => new Set(cells).size <= Math.min(MOST_CATEGORIES, cells.length / 2))
+    .map(({ name, cells }) => {
+      const shares = new Map<string, number>();
+      for (const row of selected) {
+        const label = cells[row] ?? "missing";
+        shares.set(label, (shares.get(label) ?? 0) + 1 / selected.length);
+      }
+      return ranked(name, [...shares]);
+    });
+}
+
+function csvField(text: string, isText: boolean): string {
   // Spreadsheets run a field that starts like a formula, unless an apostrophe comes first.
-  const runs = /^\s*[=+\-@]|^[\t\r\n]/.test(text) && Number.isNaN(Number(text));
+  const runs = isText && /^\s*[=+\-@]|^[\t\r\n]/.test(text) && Number.isNaN(Number(text));
   return `"${runs ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
 export function csv(rows: Rows, selected: number[]): string {
-  const header = ["row", ...rows.columns.map(({ name }) => name)];
-  const lines = selected.map((row) => [
-    idOf(rows, row),
-    ...rows.columns.map(({ cells }) => cells[row]),
-  ]);
-  return [header, ...lines].map((fields) => `${fields.map(csvField).join(",")}\r\n`).join("");
+  const columns = [...indexOf(rows), ...rows.columns];
+  const line = (fields: string[]) => `${fields.join(",")}\r\n`;
+  const header = line(columns.map(({ name }) => csvField(name, true)));
+  const lines = selected.map((row) =>
+    line(columns.map(({ cells, kind }) => csvField(cells[row] ?? "", kind === "category"))),
+  );
+  // Without the byte order mark, spreadsheets garble accents.
+  return `\ufeff${header}${lines.join("")}`;
 }

@@ -56,7 +56,12 @@ class Unassigned(Mapping[int, str]):
 
     def count(self, reason: Reason) -> int:
         """How many rows have this reason."""
-        return int((self._codes == reason).sum())
+        return len(self.rows_with(reason))
+
+    def rows_with(self, reason: Reason) -> Ints:
+        """The rows that have this reason."""
+        rows: Ints = self.rows[self._codes == reason]
+        return rows
 
     def with_those_of(self, part: "Unassigned", positions: Ints) -> "Unassigned":
         """These rows, and those of a fit on the rows at `positions`."""

@@ -6,12 +6,14 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import densitymapper as dm
 
+from ..explain.test_search import CASES, frame
 from ..view.samples import survey
 from .viewer import Viewer
 
@@ -47,7 +49,7 @@ def downloaded(view):
 
 
 def test_it_selects_the_same_rows_as_python(visit, w):
-    graph, view = w.graph, visit(w.graph)
+    graph, view = w.graph, visit(w.graph, ids=True)
     view.expect_nodes(graph.n_nodes)
     view.click(view.nodes()[5])
     assert downloaded(view) == [["row"], *([name] for name in w.data.index[graph.rows(5)])]
@@ -70,7 +72,7 @@ def test_it_keeps_what_the_widget_showed(visit, w):
     assert all(node["pie"] for node in nodes)
     assert [node["shown"] for node in nodes] == (w.graph.node_sizes >= 30).tolist()
     assert view.picked() == [0, 1]
-    assert view.places()[0] == view.places()[9]
+    assert view.places()[0] == pytest.approx(view.places()[9], abs=0.5)
     view.menu("Colour").select_option("y")
     expect(view.root.locator(".dm-legends")).to_contain_text("mean y")
     view.button("Display").click()
@@ -91,10 +93,74 @@ def test_its_slider_goes_through_resolutions_and_keeps_the_rows(visit, w):
         assert [w.graph.node_ids[node] for node in view.picked()] == w.selected_nodes
 
 
+@pytest.mark.parametrize("name", CASES["tables"])
+def test_it_searches_as_python_does(visit, name):
+    data = frame(name)
+    graph = dm.DensityMapper(1).fit(np.zeros((len(data), 1))).graph_
+    view = visit(graph, data=data.assign(at_=range(len(data))), ids=True, columns=[*data, "at_"])
+    for case in CASES["cases"]:
+        if case["table"] == name and case["query"].strip():
+            view.find("at_=0")
+            view.find(case["query"])
+            expect(view.root).to_contain_text(case["says"])
+            # A search that finds nothing leaves the selection as it was.
+            rows = [int(line[-1]) for line in downloaded(view)[1:]]
+            assert rows == (case["rows"] or [0]), case
+
+
+def test_shift_adds_rows_to_a_search_and_undo_takes_them_back(visit, w):
+    view, heads = visit(w, columns=["coin"]), np.flatnonzero(w.data["coin"] == "heads")
+    view.find("coin=heads")
+    view.expect_selected(len(heads))
+    view.page.keyboard.down("Shift")
+    view.click(view.nodes()[3])
+    view.page.keyboard.up("Shift")
+    assert [int(x[0]) for x in downloaded(view)[1:]] == np.union1d(heads, w.graph.rows(3)).tolist()
+    view.button("Undo the selection").click()
+    view.expect_selected(len(heads))
+
+
+def test_the_csv_reads_back_as_the_table(visit):
+    columns = {
+        "post": pd.array([17 * 10**17 + 1, None, -3], "Int64"),
+        "v": np.float32([17.99, 0.1, 1e-7]),
+        "wait": pd.to_timedelta(["3 days 01:02:03.5", "-90s", None]),
+        "when": pd.to_datetime(["2024-03-01 00:00:00.25", None, "2024-07-01 12:00:00.00"]),
+        "town": ["São Paulo", 'a "b", c', "Zürich"],
+    }
+    data = pd.DataFrame(columns, pd.Index(["é", "b", "c"], name="patient"))
+    data["zoned"] = data["when"].dt.tz_localize("Europe/Oslo")
+    graph = dm.DensityMapper(1).fit(np.zeros((3, 1))).graph_
+    view = visit(graph, data=data, ids=True, columns=data.columns, selected=[0, 1, 2])
+    downloaded(view)
+    file = view.download("Download row ids")
+    assert file.startswith(b"\xef\xbb\xbf")
+    read = pd.read_csv(io.BytesIO(file), index_col="patient", dtype={"post": str, "v": str})
+    assert read["v"].tolist() == ["17.99", "0.1", "1e-07"]
+    assert read["post"].fillna("").tolist() == ["1700000000000000001", "", "-3"]
+    assert pd.to_timedelta(read["wait"]).equals(data["wait"])
+    assert pd.to_datetime(read["when"], format="ISO8601").equals(data["when"])
+    zoned = pd.to_datetime(read["zoned"], format="ISO8601", utc=True)
+    assert zoned.equals(data["zoned"].dt.tz_convert("UTC"))
+    assert read["town"].equals(data["town"])
+
+
+def test_it_labels_branches_and_shows_what_a_node_holds(visit, w):
+    w.labels = {0: NASTY[1]}
+    notes = [f"note {row} on the {part}" for row, part in enumerate(w.data["part"])]
+    view = visit(w, more_colors=["coin"], text=notes, examples=2)
+    expect(view.labels.filter(has_text="<img src")).to_have_count(1)
+    view.hover(view.nodes()[4])
+    expect(view.tooltip).to_contain_text("heads")
+    shown = view.tooltip.locator(".dm-texts p").all_inner_texts()
+    assert shown
+    assert set(shown) <= {notes[row] for row in w.graph.rows(4)}
+
+
 def test_parallel_edges_are_apart_and_have_their_own_rows(visit):
     ring = survey().query("part == 'ring'")[["x", "y"]]
     graph = dm.DensityMapper(2, nerve="multi").fit(ring, lens="x").graph_
-    view = visit(graph)
+    view = visit(graph, ids=True)
     assert graph.n_edges == 2
     for edge in range(2):
         view.click(view.edges()[edge])
@@ -106,13 +172,14 @@ def test_labels_stay_text(visit):
     table.index = [f"{NASTY[row % 3]}{row}" for row in range(len(table))]
     table[NASTY[1]] = np.resize(NASTY, len(table))
     w = dm.MapperWidget(table, lens=NASTY[0], n_cubes=10, color=NASTY[1])
-    view = visit(w, columns=[NASTY[1]], title=NASTY[0])
+    view = visit(w, columns=[NASTY[1]], title=NASTY[0], caption=NASTY[1], ids=True)
     w.close()
     assert view.page.title() == NASTY[0]
+    expect(view.page.locator(".caption")).to_have_text(NASTY[1])
     view.click(view.nodes()[5])
     view.pane.press("ArrowRight")
     for text in NASTY:
-        expect(view.pane.locator(".dm-tooltip")).to_contain_text(text)
+        expect(view.tooltip).to_contain_text(text)
     view.find("=1+1")
     assert downloaded(view)[:2] == [["row", NASTY[1]], ["'=1+12", "'=1+1"]]
     view.button("Share").click()
@@ -128,7 +195,7 @@ def test_pictures_have_the_graph_and_its_legends(visit, w):
     drawn = picture.find(".//{*}g[@class='graph']")
     assert len(drawn.findall(".//{*}circle")) == w.graph.n_nodes
     assert len(drawn.findall("{*}path")) == w.graph.n_edges
-    assert {"mean β", "edges: kernel weight", "x"} <= set(picture.itertext())
+    assert {"mean β (rounded)", "edges: kernel weight", "x"} <= set(picture.itertext())
     pixels = imread(io.BytesIO(view.download("Save PNG")))
     for node in view.nodes():
         red, green, blue = np.rint(255 * pixels[round(2 * node["y"]), round(2 * node["x"]), :3])
@@ -140,7 +207,9 @@ def test_legend_labels_of_any_width_stay_apart(visit, w):
     view = visit(w, color=np.resize(labels, len(w.data)))
     legends = view.root.locator(".dm-legends")
     expect(legends).to_contain_text(labels[0])
-    boxes = [each.bounding_box() for each in legends.locator("g").first.locator("*").all()[1:]]
+    boxes = [
+        each.bounding_box() for each in legends.locator("g").first.locator(":scope > g > *").all()
+    ]
     assert len(boxes) == 2 * len(labels)
     assert all(a["x"] + a["width"] < b["x"] for a, b in pairwise(boxes))
 

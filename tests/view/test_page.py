@@ -3,6 +3,8 @@
 import errno
 import json
 import re
+from collections import Counter
+from copy import copy
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +12,9 @@ import pytest
 from sklearn.cluster import DBSCAN
 
 import densitymapper as dm
+from densitymapper.data.table import Table
+from densitymapper.view.colours import colour_by
+from densitymapper.view.thumbnails import Thumbnails
 
 
 @pytest.fixture
@@ -19,6 +24,10 @@ def graph(table):
 
 def embedded(path):
     return re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1]
+
+
+def first_colouring(path, level=0):
+    return json.loads(embedded(path))["levels"][level]["colourings"][0]
 
 
 def numbers_in(path):
@@ -36,11 +45,123 @@ def test_no_row_value_is_in_it_even_when_a_node_is_one_row(widget, table, tmp_pa
     raw = np.r_[table.x, table.y, table.pay, w.graph.beta.ravel()]
     assert not np.isclose(numbers_in(path)[:, None], raw, rtol=1e-9, atol=0).any()
     assert "heads" not in embedded(path)
-    assert json.loads(embedded(path))["rows"] == {
-        "count": 600,
-        "ids": [*table.index],
-        "columns": [],
-    }
+    assert not any(name in embedded(path) for name in table.index)
+
+
+@pytest.mark.parametrize("kind", ["number", "category"])
+def test_no_row_can_be_told_from_two_others_by_any_arithmetic(tmp_path, kind):
+    """Whichever row gets an odd value, the page is the same as for two other rows."""
+    X = np.random.default_rng(0).normal(size=(45, 2))
+    mapper = dm.DensityMapper(4, clusterer=DBSCAN(0.6, min_samples=1)).fit(X)
+    finer = [copy(mapper).update(n_cubes=count).graph_ for count in (5, 9)]
+    is_gap, pages = (np.arange(45) % 4 == 0) & (kind == "number"), Counter()
+    for row in np.flatnonzero(~is_gap):
+        is_odd = np.arange(45) == row
+        color = np.where(is_gap, np.nan, 0.5 + 1000 * is_odd)
+        if kind == "category":
+            color = np.where(is_odd, "odd", "usual")
+        path = mapper.graph_.to_html(tmp_path / "page.html", color=color, resolutions=finer)
+        levels = json.loads(embedded(path))["levels"]
+        seen = [each["colourings"][0] for each in levels]
+        if any(any(each.get("values", ())) and each["high"] > 1 for each in seen) or any(
+            share[1]
+            for each in seen
+            if "rare" in each.get("labels", ())
+            for share in each["shares"]
+        ):
+            pages[json.dumps(seen)] += 1
+    assert len(pages) > 3
+    assert min(pages.values()) >= 3
+
+
+@pytest.mark.parametrize("aggregate", ["mean", "std", "cyclic", "shares"])
+def test_pooled_colours_are_close_to_the_true_ones(table, tmp_path, aggregate):
+    mapper = dm.DensityMapper(10).fit(table[["x", "y"]], lens="x")
+    color = table["coin"] if aggregate == "shares" else 12 + 3 * table["y"]
+    options = {"color": color, "aggregate": aggregate, "resolutions": [7, 20], "mapper": mapper}
+    path = mapper.graph_.to_html(tmp_path / "page.html", **options)
+    shown, true = first_colouring(path, 1), colour_by(mapper.graph_, color, None, aggregate)
+    if aggregate == "shares":
+        np.testing.assert_allclose(shown["shares"], true.shares, atol=0.06)
+    else:
+        np.testing.assert_allclose(shown["values"], true.values, atol=0.15)
+
+
+def test_a_node_with_one_known_value_is_grey(graph, tmp_path):
+    ages = np.full(graph.n_rows, np.nan)
+    ages[graph.rows(graph.n_nodes - 1)] = np.arange(graph.node_sizes[-1]) + 40
+    ages[graph.rows(0)[0]] = 26
+    shown = first_colouring(graph.to_html(tmp_path / "page.html", color=ages, aggregate="mean"))
+    assert shown["values"][0] is None
+    assert shown["low"] > 39
+    assert "under 3 rows" in shown["grey"]
+
+
+@pytest.mark.parametrize("aggregate", ["min", "max", "median"])
+def test_a_single_rows_value_is_shown_only_for_an_embedded_column(
+    graph, table, tmp_path, aggregate
+):
+    options = {"data": table, "color": "y", "aggregate": aggregate}
+    assert first_colouring(graph.to_html(tmp_path / "a.html", **options))["title"] == "mean y"
+    shown = first_colouring(graph.to_html(tmp_path / "b.html", **options, columns=["y"]))
+    assert shown["values"][0] == table["y"].iloc[graph.rows(0)].agg(aggregate)
+
+
+def test_rounded_numbers_say_so_and_stay_in_range(graph, table, tmp_path):
+    for least, most in (0, 1), (0.00137, 17.996):
+        color = np.where(table["part"] == "ring", least, most)
+        shown = first_colouring(graph.to_html(tmp_path / "a.html", color=color, aggregate="mean"))
+        assert least <= shown["low"] < shown["high"] <= most
+        assert shown["note"] == "rounded"
+
+
+@pytest.mark.parametrize("name", ["Person{}", "Doctor Jane Doe{}"])
+def test_names_reach_neither_legends_nor_labels(graph, table, tmp_path, name):
+    table["name"] = [name.format(row // 2) for row in range(len(table))]
+    table["note"] = [f"a {part} seen by secret{row // 4}" for row, part in enumerate(table["part"])]
+    path = graph.to_html(tmp_path / "page.html", data=table, color="name", text="note")
+    assert not re.search("Person|Doe|secret", embedded(path), re.IGNORECASE)
+    labels = json.loads(embedded(path))["levels"][0]["labels"]["labels"]
+    assert "line" in [label["text"] for label in labels]
+
+
+def test_texts_and_images_of_rows_are_embedded_only_as_examples(graph, table, tmp_path):
+    images = np.random.default_rng(0).random((len(table), 4, 4))
+    thumbnails = Thumbnails(images, Table(table))
+    options = {"text": [f"note number {row} of some" for row in range(600)], "images": images}
+    page = embedded(graph.to_html(tmp_path / "a.html", **options))
+    assert "data:image/png" in page
+    assert not any(thumbnails[row] in page or f"number {row}" in page for row in range(600))
+    path = graph.to_html(tmp_path / "b.html", **options, examples=1)
+    examples = json.loads(embedded(path))["rows"]["examples"]
+    assert 0 < len(examples["rows"]) <= graph.n_nodes
+    assert examples["texts"] == [options["text"][row] for row in examples["rows"]]
+    assert examples["images"] == [thumbnails[row] for row in examples["rows"]]
+
+
+def test_it_tells_its_author_what_it_holds(graph, table, tmp_path, capsys):
+    table, path = table.rename_axis("email"), tmp_path / "page.html"
+    graph.to_html(path, data=table, color="coin", ids=True, columns=["day"])
+    told = capsys.readouterr().out
+    assert "its index (email), its day." in told
+    assert "Of each node, it holds coin, β, lens" in told
+    graph.to_html(path, quiet=True)
+    assert not capsys.readouterr().out
+
+
+def test_every_unnamed_colour_is_in_the_menu(graph, table, tmp_path):
+    x, y = table[["x", "y"]].to_numpy().T
+    path = graph.to_html(tmp_path / "page.html", color=x, more_colors=[y, x + y, "beta"])
+    menu = json.loads(embedded(path))["state"]["_menus"]["colours"]
+    assert menu == ["colour", "colour (2)", "colour (3)", "β", "lens", "size"]
+
+
+def test_rows_that_were_not_fitted_break_nothing(table, tmp_path):
+    table.iloc[:5, 0] = np.nan
+    graph = dm.DensityMapper(8).fit(table, lens="x", rows=np.arange(500)).graph_
+    level = json.loads(embedded(graph.to_html(tmp_path / "page.html", data=table)))["levels"][0]
+    assert level["graph"]["unassigned"] == len(graph.unassigned) - 100
+    np.testing.assert_allclose(level["graph"]["nodes"]["lens"], graph.node_lens.T, atol=0.02)
 
 
 def test_a_small_node_does_not_show_its_label(table, tmp_path):
@@ -67,6 +188,8 @@ def test_named_columns_are_embedded_exactly(graph, table, tmp_path):
         ({"color": "part"}, "Cannot colour by 'part'"),
         ({"color": [1, 2]}, "has 2 values"),
         ({"data": np.ones((3, 2))}, "data has 3 rows"),
+        ({"examples": 2}, "pass text= or images="),
+        ({"ids": "email"}, "ids must be"),
         ({"layout": "grid"}, "layout must be"),
         ({"resolutions": [5]}, "Pass mapper="),
         ({"positions": {"cube0_cluster0": (0, np.nan)}}, "two finite numbers"),
@@ -96,7 +219,7 @@ def test_a_full_disk_leaves_the_old_file_and_nothing_else(graph, tmp_path, monke
 @pytest.mark.parametrize("name", ["missing/page.html", "file/page.html", "."])
 def test_an_unwritable_path_is_named(graph, tmp_path, name):
     (tmp_path / "file").touch()
-    with pytest.raises(OSError, match="Cannot write the page") as caught:
+    with pytest.raises(OSError, match="Cannot write the file") as caught:
         graph.to_html(tmp_path / name)
     assert caught.value.filename == str(tmp_path / name)
 

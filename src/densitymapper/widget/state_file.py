@@ -28,7 +28,7 @@ from ..data.column import Categories
 from ..data.roles import Role
 from ..data.table import Table
 from ..lenses import Pseudotime
-from ..view.page.writing import write_whole
+from ..view.writing import write_whole
 from .controls import DEFAULTS, ControlError, checked
 from .menus import PRESETS
 from .names import Name

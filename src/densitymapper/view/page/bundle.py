@@ -1,27 +1,27 @@
-"""What an exported page embeds about each graph and about the rows (see js/offline/bundle.ts)."""
+"""What an exported page embeds about each graph (see js/offline/bundle.ts)."""
 
 from base64 import b64encode
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ...arrays import Ints
+from ...data.column import Column
+from ...data.table import Table
 from ...graph import MapperGraph
+from ...unassigned import Reason
 from .. import payload
-from ..colours import (
-    CategoryColouring,
-    Colouring,
-    colour_by,
-    given_column,
-    node_colouring,
-)
+from ..colours import Colouring, colour_by, is_per_node, row_values
 from ..layout import LAYOUTS
 from ..payload import Json
-from ..table import UserTable, row_ids
-from ..table.column import Categories, Column, Numbers, format_value
-from .privacy import private_column, private_graph, private_shares
+from ..thumbnails import Thumbnails
+from .privacy import FEWEST_ROWS, PooledColour, Pools, private_graph
+
+# The mean of fewer images than this may still be recognised as one of them.
+FEWEST_IMAGES = 20
+_MOST_THUMBNAILS = 40
 
 
 @dataclass(frozen=True)
@@ -29,75 +29,92 @@ class Colour:
     """One entry of the page's colour menu."""
 
     label: str
-    source: str | Column  # a built-in colour, or a value for each row
-    is_embedded: bool = False  # whether the page holds its raw values anyway
+    on: Callable[[MapperGraph], Colouring]
+    column: Column | None = None
+    is_pooled: bool = False
 
-    @classmethod
-    def of(
-        cls, color: Any, graph: MapperGraph, table: UserTable | None, embedded: Sequence[str]
-    ) -> "Colour":
-        if table is not None and color in table:
-            return cls(table.name(color), table.column(color), table.name(color) in embedded)
-        if isinstance(color, str):
-            return cls("β" if color == "beta" else color, color)
-        column = given_column(color, graph.index if table is None else table.index)
-        return cls(column.name, column)
+    def payload(self, graph: MapperGraph) -> Json:
+        data = payload.colouring_payload(self.on(graph))
+        if not self.is_pooled:
+            return data
+        grey = data.get("grey") and f"{data['grey']}, or under {FEWEST_ROWS} rows"
+        return data | {"note": "rounded", "grey": grey}
 
-    def on(self, graph: MapperGraph, aggregate: str) -> Colouring:
-        if isinstance(self.source, str):
-            return colour_by(graph, self.source, None, aggregate)
-        if self.is_embedded:
-            return node_colouring(graph, self.source, self.label, aggregate)
-        column = self.source if aggregate == "shares" else private_column(self.source, graph)
-        colouring = node_colouring(graph, column, self.label, aggregate)
-        is_pies = isinstance(colouring, CategoryColouring)
-        return private_shares(colouring, graph) if is_pies else colouring  # type: ignore[arg-type]
+
+def read_colour(
+    color: Any,
+    graph: MapperGraph,
+    table: Table | None,
+    embedded: Sequence[str],
+    pools: Pools,
+    **options: Any,
+) -> Colour:
+    """`graph` is the one that the page opens with. `options` are those of `colour_by`."""
+    options = {"aggregate": "auto"} | options
+    if table is not None and color in table:
+        name = table.name(color)
+        if name in embedded:  # there is nothing left to hide
+            return Colour(
+                name, lambda each: colour_by(each, name, table, **options), table.column(name)
+            )
+    elif isinstance(color, str) and color == "size":
+        return Colour(color, lambda each: colour_by(each, color, **options))
+    elif isinstance(color, str):
+        row_values(graph, color, table)  # refuses an unknown name
+        if options["aggregate"] in ("auto", "shares"):
+            options["aggregate"] = "mean" if options.get("period") is None else "cyclic"
+
+        def built_in(each: MapperGraph) -> Colouring:
+            return PooledColour(row_values(each, color), each, pools, **options).on(each)
+
+        return Colour("β" if color == "beta" else color, built_in, is_pooled=True)
+    elif is_per_node(graph, color):
+        # These are the author's own summaries, and mean nothing for the other graphs' nodes.
+        given = colour_by(graph, color, **options)
+        return Colour(given.title, lambda each: given if each is graph else colour_by(each, "size"))
+    column = row_values(graph, color, table)
+    return Colour(column.name, PooledColour(column, graph, pools, **options).on, column, True)
+
+
+def uniquely_labelled(colours: Sequence[Colour]) -> list[Colour]:
+    labelled: dict[str, Colour] = {}
+    for colour in colours:
+        label, count = colour.label, 1
+        while label in labelled:
+            label = f"{colour.label} ({(count := count + 1)})"
+        labelled[label] = replace(colour, label=label)
+    return list(labelled.values())
 
 
 def pack(rows: Ints) -> str:
     return b64encode(rows.astype("<u4").tobytes()).decode()
 
 
-def level_data(graph: MapperGraph, version: int, colours: Sequence[Colour], aggregate: str) -> Json:
-    """`aggregate` is for the first colour. The others take means, which give no one row's value."""
-    graph = private_graph(graph)
+def mean_images(graph: MapperGraph, images: Thumbnails) -> dict[int, str]:
+    large = [
+        each for each in graph.branches()[:_MOST_THUMBNAILS] if len(each.rows) >= FEWEST_IMAGES
+    ]
+    return {branch.number: images.mean(branch.rows) for branch in large}
+
+
+def level_data(
+    graph: MapperGraph,
+    version: int,
+    colours: Sequence[Colour],
+    pools: Pools,
+    labels: Mapping[int, str],
+    images: Mapping[int, str],
+) -> Json:
+    private = private_graph(graph, pools)
     _, pair, repeats = np.unique(graph.edges, axis=0, return_inverse=True, return_counts=True)
     parallel = np.flatnonzero(repeats[pair] > 1).tolist()
     return {
-        "graph": payload.graph_payload(graph, version),
-        "layouts": {name: payload.layout_payload(graph, name) for name in LAYOUTS},
-        "colourings": [
-            payload.colouring_payload(colour.on(graph, "mean" if at else aggregate))
-            for at, colour in enumerate(colours)
-        ],
-        "diagram": payload.diagram_payload(graph, version),
+        "graph": payload.graph_payload(private, version),
+        "layouts": {name: payload.layout_payload(private, name) for name in LAYOUTS},
+        "colourings": [colour.payload(graph) for colour in colours],
+        "labels": payload.labels_payload(graph, version, labels, images),
+        "diagram": payload.diagram_payload(private, version),
         "nodeRows": pack(graph.node_rows),
         "edgeRows": {edge: pack(graph.edge_rows(edge)) for edge in parallel},
+        "outOfFocus": pack(graph.unassigned.rows_with(Reason.OUT_OF_FOCUS)),
     }
-
-
-def rows_data(graph: MapperGraph, table: UserTable | None, columns: Sequence[str]) -> Json:
-    index = graph.index if table is None or table.index is None else table.index
-    rows = np.arange(graph.n_rows)
-    by_position = index is None or (index.dtype.kind in "iu" and np.array_equal(index, rows))
-    return {
-        "count": graph.n_rows,
-        "ids": None if by_position else row_ids(index, rows),
-        "columns": [_column_data(table.column(name), name) for name in columns] if table else [],
-    }
-
-
-def _column_data(column: Column, name: str) -> Json:
-    if isinstance(column, Categories):
-        cells = np.array([*map(str, column.labels), ""], object)[column.codes].tolist()
-    else:
-        distinct, codes = np.unique(column.values, return_inverse=True)
-        cells = np.array([_text(x, column) for x in distinct.tolist()], object)[codes].tolist()
-    is_numeric = isinstance(column, Numbers) and column.kind == "number"
-    return {"name": name, "cells": cells, "numeric": is_numeric}
-
-
-def _text(value: float, column: Numbers) -> str:
-    if column.kind == "number" and np.isfinite(value):
-        return repr(value).removesuffix(".0")
-    return format_value(value, column.kind)

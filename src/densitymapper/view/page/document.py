@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from html import escape
 from pathlib import Path
@@ -10,15 +10,30 @@ from typing import Any
 
 import numpy as np
 
+from ...data.messages import listed
+from ...data.table import Table, table_of
 from ...estimator import DensityMapper
+from ...explain.categories import is_free_text
+from ...explain.labels import branch_labels
+from ...explain.text import read_text
 from ...graph import MapperGraph
 from .. import payload
 from ..assets import asset
 from ..layout import LAYOUTS, checked_layout
 from ..selection import Selection
-from ..table import table_of
-from .bundle import Colour, level_data, pack, rows_data
-from .writing import write_whole
+from ..thumbnails import Thumbnails
+from ..writing import write_whole
+from .bundle import (
+    FEWEST_IMAGES,
+    Colour,
+    level_data,
+    mean_images,
+    pack,
+    read_colour,
+    uniquely_labelled,
+)
+from .privacy import FEWEST_ROWS, FEWEST_ROWS_TO_NAME, Pools
+from .rows import columns_data, example_rows, examples_data, index_data
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -34,10 +49,14 @@ body {{ max-width: 1400px; margin: 0 auto; padding: 16px 20px; font: 12px system
 @media (prefers-color-scheme: dark) {{ body {{ background: #121418; color: #e6e9ee }} }}
 main {{ --dm-height: clamp(400px, 100vh - 380px, 900px) }}
 h1 {{ margin: 0 0 12px; font-size: 18px; font-weight: 600 }}
+p.caption {{ margin: -4px 0 12px; max-width: 90ch; font-size: 14px; white-space: pre-line }}
+p.caption:empty {{ display: none }}
 details {{ margin-top: 10px; opacity: 0.7 }}
 </style>
 <h1>{title}</h1>
+<p class="caption">{caption}</p>
 <main><noscript>This page needs JavaScript to draw its graph.</noscript></main>
+<details><summary>What this page holds</summary><p>{contents}</p></details>
 <details><summary>Made with densitymapper. Licences of the libraries in this page</summary>
 <pre>{notices}</pre></details>
 <script id="graph-data" type="application/json">{data}</script>
@@ -51,11 +70,19 @@ def to_html(
     path: str | os.PathLike[str],
     *,
     title: str = "Mapper graph",
+    caption: str | None = None,
     data: Any = None,
     color: Any = "β",
-    aggregate: str = "mean",
+    aggregate: str = "auto",
+    palette: Any = None,
+    period: float | None = None,
     more_colors: Iterable[Any] = (),
+    labels: bool | Mapping[int, str] = True,
+    text: Any = None,
+    images: Any = None,
+    ids: bool = False,
     columns: Iterable[Any] = (),
+    examples: int = 0,
     layout: str = "lens",
     positions: Any = None,
     selected: Any = None,
@@ -64,67 +91,112 @@ def to_html(
     resolutions: Iterable[Any] = (),
     mapper: DensityMapper | None = None,
     height: int | None = None,
+    quiet: bool = False,
 ) -> Path:
-    """Write the page, which holds row ids and node aggregates, and return its path.
+    """Write one page that draws offline, say what it holds, and return its path.
 
-    `color` and `more_colors` are "beta", "lens", "size", columns of the table `data`, or values
-    for each row. Only the `columns` named are embedded row by row. `selected` are row positions.
-    `resolutions` go behind a slider: other graphs of these rows, or values of `mapper`'s n_cubes.
+    By default the page holds nothing about a single row but its position. `ids`, `columns` and
+    `examples` add to that.
+
+    Parameters
+    ----------
+    title, caption : str
+        The heading, and a paragraph under it.
+    data : table, optional
+        The rows that were fitted, for colours and labels.
+    color, aggregate, palette, period
+        As for `to_matplotlib`. "min", "max" and "median" are single rows' values, so they become
+        "mean" unless the column is in `columns`.
+    more_colors : columns, or values for each row
+        More entries for the colour menu.
+    labels : bool or {branch number: text}
+        Label the branches. Your own texts replace the automatic ones.
+    text, images : optional
+        A column or a string for each row, and an image for each row. Labels show a branch's
+        keywords and its mean image.
+    ids : bool
+        Embed the table's index.
+    columns : columns of `data`
+        Embed these row by row, for search, the preview and the CSV.
+    examples : int
+        Embed the text and image of this many typical rows of each node.
+    layout, positions, selected, min_node_size, min_edge_weight, height
+        How the page opens. `selected` are row positions.
+    resolutions : graphs of the same rows, or values of `mapper`'s n_cubes
+        To put behind a slider.
+    quiet : bool
+        Do not print what the page holds.
     """
     table = table_of(data, graph.n_rows)
     if (columns := _listed(columns)) and table is None:
         raise ValueError("columns names columns of a table, so pass that table as data=.")
-    embedded = [table.name(name) for name in columns] if table else []
-
-    built_in = payload.built_in_colours(graph)
-    if isinstance(color, str) and color in ("beta", "β") and not (table and color in table):
-        color = built_in[0]
-    if getattr(more_colors, "shape", None) == (graph.n_rows,):
-        more_colors = [more_colors]
-    colours = {(first := Colour.of(color, graph, table, embedded)).label: first}
-    # The built-in colours go without the table, where a column may have the same name.
-    others = [
-        Colour.of(each, graph, table, embedded) for each in (*_listed(more_colors), *embedded)
-    ]
-    for colour in others + [Colour.of(name, graph, None, ()) for name in built_in]:
-        colours.setdefault(colour.label, colour)
+    embedded = list(dict.fromkeys(map(table.name, columns))) if table else []
+    if not isinstance(labels, bool | Mapping | None):
+        raise ValueError("labels must be True, False or {branch number: text}.")
+    if not isinstance(ids, bool | np.bool_):
+        raise ValueError("ids must be True or False. To embed a column of ids, name it in columns.")
+    texts = read_text(text, table)
+    if not (images is None or isinstance(images, Thumbnails)):
+        images = Thumbnails(images, table or Table(np.arange(graph.n_rows)))
+    if not (isinstance(examples, int | np.integer) and examples >= 0):
+        raise ValueError(f"examples must be a number of rows for each node; got {examples!r}.")
+    if examples and not (texts or images):
+        raise ValueError("examples embeds texts and images, so pass text= or images= too.")
 
     graphs = _levels(graph, _listed(resolutions), mapper)
     shown = list(graphs.values()).index(graph)
+    pools = Pools(list(dict.fromkeys([graph, *graphs.values()])))
+    look = {"aggregate": aggregate, "palette": palette, "period": period}
+    colours = _colours(graph, table, embedded, pools, color, more_colors, look)
+
+    levels = []
+    for version, each in enumerate(graphs.values()):
+        named, pictures = {}, {}
+        if labels or isinstance(labels, Mapping):
+            named = branch_labels(each, table, texts, colours[0].column, FEWEST_ROWS_TO_NAME)
+            if each is graph:
+                named |= labels if isinstance(labels, Mapping) else {}
+                pictures = mean_images(graph, images) if images else {}
+        levels.append(level_data(each, version, colours, pools, named, pictures))
+    index = graph.index if table is None or table.index is None else table.index
+    typical = example_rows(graph, mapper, examples) if examples else []
+    rows = {
+        "count": graph.n_rows,
+        "index": index_data(index) if ids and index is not None else [],
+        "columns": columns_data(table, embedded) if table else [],
+        "examples": examples_data(typical, texts, images),
+    }
     moved = {} if positions is None else payload.moved_payload(graph, positions)
-    menus = {
-        "panels": [
-            "selection",
-            "display",
-            "share",
-            *["persistence"] * (len(graph.lens.names) == 1),
-        ],
-        "findsIdsOnly": not embedded,
-        "colours": list(colours),
-        "layouts": list(LAYOUTS),
-        "resolutions": list(graphs) if len(graphs) > 1 else None,
+    has_diagram = len(graph.lens.names) == 1
+    state = {
+        "color": colours[0].label,
+        "graph_layout": checked_layout(layout),
+        "min_node_size": int(min_node_size),
+        "min_edge_weight": float(min_edge_weight),
+        "height": height and int(height),
+        "resolution": shown,
+        "show_labels": True,
+        "_menus": {
+            "panels": ["selection", "display", "share", *["persistence"] * has_diagram],
+            "findsIdsOnly": not embedded,
+            "colours": [colour.label for colour in colours],
+            "layouts": list(LAYOUTS),
+            "resolutions": list(graphs) if len(graphs) > 1 else None,
+        },
+        "_moved": {payload.moved_key(shown, layout): moved} if moved else {},
+        "_pick": {},
     }
     bundle = {
-        "state": {
-            "color": first.label,
-            "graph_layout": checked_layout(layout),
-            "min_node_size": int(min_node_size),
-            "min_edge_weight": float(min_edge_weight),
-            "height": height and int(height),
-            "resolution": shown,
-            "_menus": menus,
-            "_moved": {payload.moved_key(shown, layout): moved} if moved else {},
-            "_pick": {},
-        },
-        "levels": [
-            level_data(each, version, list(colours.values()), aggregate)
-            for version, each in enumerate(graphs.values())
-        ],
-        "rows": rows_data(graph, table, embedded),
+        "state": state,
+        "levels": levels,
+        "rows": rows,
         "selected": _selected(graph, selected),
     }
+    contents = _contents(levels, rows, colours)
     page = _PAGE.format(
         title=escape(str(title)),
+        caption="" if caption is None else escape(str(caption)),
+        contents=escape(contents),
         notices=escape(asset("NOTICES.txt")),
         # With no "<" left, no label can end the script that holds it.
         data=json.dumps(bundle, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
@@ -132,7 +204,69 @@ def to_html(
     )
     path = Path(path).expanduser()
     write_whole(path, page)
+    if not quiet:
+        print(f"Wrote {path} ({len(page) / 1e6:.1f} MB). {contents}")
     return path
+
+
+def _colours(
+    graph: MapperGraph,
+    table: Table | None,
+    embedded: Sequence[str],
+    pools: Pools,
+    color: Any,
+    more: Any,
+    look: Mapping[str, Any],
+) -> list[Colour]:
+    """The colour menu. `look` is for the first entry."""
+    built_in = payload.built_in_colours(graph)
+
+    def key(each: Any) -> Any:
+        """The same for each way to name one colour."""
+        if table is not None and each in table:
+            return "column", table.name(each)
+        if isinstance(each, str):
+            return built_in[0] if each in ("beta", "β") else each
+        return id(each)
+
+    is_one = getattr(more, "shape", None) == (graph.n_rows,)
+    offered = [name for name in embedded if table and not is_free_text(table.column(name))]
+    asked: dict[Any, Any] = {}
+    for each in (color, *([more] if is_one else _listed(more)), *offered):
+        asked.setdefault(key(each), key(each) if key(each) in built_in else each)
+    colours = [
+        read_colour(each, graph, table, embedded, pools, **({} if at else look))
+        for at, each in enumerate(asked.values())
+    ]
+    # The built-in colours go without the table, where a column may have the same name.
+    colours += [read_colour(x, graph, None, (), pools) for x in built_in if x not in asked]
+    return uniquely_labelled(colours)
+
+
+def _contents(levels: Sequence[Any], rows: Mapping[str, Any], colours: Sequence[Colour]) -> str:
+    """What the file holds, for its author and its readers."""
+    of_rows = ["its position", "its nodes"]
+    of_rows += [f"its index ({_names(rows['index'])})"] if rows["index"] else []
+    of_rows += [f"its {_names(rows['columns'])}"] if rows["columns"] else []
+    sentences = [f"Of each of the {rows['count']:,} rows, the page holds {', '.join(of_rows)}."]
+    if count := len(rows["examples"]["rows"]):
+        kinds = " and ".join(kind for kind in ("texts", "images") if rows["examples"][kind])
+        sentences.append(f"It holds the {kinds} of {count:,} typical rows.")
+    pooled = ", ".join(colour.label for colour in colours if colour.is_pooled)
+    sentences.append(
+        f"Of each node, it holds {pooled}, rounded: these are computed from pools of "
+        f"{FEWEST_ROWS} rows or more, and categories with under {FEWEST_ROWS_TO_NAME} are unnamed."
+    )
+    labels = [label for level in levels for label in level["labels"]["labels"]]
+    if texts := list(dict.fromkeys(label["text"] for label in labels if label["text"])):
+        sentences.append(f"Its branch labels are {listed(texts)}.")
+    if any(label["image"] for label in labels):
+        sentences.append(f"It shows the mean image of branches of {FEWEST_IMAGES} rows or more.")
+    return " ".join(sentences)
+
+
+def _names(columns: Sequence[Any]) -> str:
+    return ", ".join(column["name"] for column in columns)
 
 
 def _listed(given: Any) -> list[Any]:
@@ -172,5 +306,9 @@ def _selected(graph: MapperGraph, selected: Any) -> payload.Json | None:
         selected = Selection.of_rows(selected, graph.n_rows, graph.index)
     if not len(selected.rows):
         return None
-    lit = selected.payload(graph, 0)
-    return {"rows": pack(selected.rows), "nodes": lit["nodes"], "edges": lit["edges"]}
+    is_exact = selected.graph is graph
+    return {
+        "rows": pack(selected.rows),
+        "nodes": list(selected.nodes) if is_exact else None,
+        "edges": list(selected.edges) if is_exact else [],
+    }

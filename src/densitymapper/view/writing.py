@@ -22,5 +22,5 @@ def write_whole(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        reason = f"Cannot write the page ({error.strerror}). Choose another path"
+        reason = f"Cannot write the file ({error.strerror}). Choose another path"
         raise OSError(error.errno, reason, str(path)) from None
