@@ -153,7 +153,7 @@ export interface Contrast {
   summary: string;
   q: string | null;
   /** The share of each side's rows in each bar. */
-  plot: { inside: number[]; outside: number[] } | null;
+  plot: { inside: number[]; outside: number[]; isCategory: boolean } | null;
 }
 
 export interface Support {
@@ -167,6 +167,8 @@ export interface Support {
 export interface Basis {
   /** None are listed for a matrix, or when they are very many. */
   features: string[];
+  /** False for an array, whose columns have only numbers. */
+  named: boolean;
   count: number;
   /** Where a matrix came from. */
   source: string | null;

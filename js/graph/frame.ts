@@ -1,4 +1,4 @@
-import { extent, median, min, quantile } from "d3-array";
+import { bisect, cumsum, extent, min, quantile, range } from "d3-array";
 import { type ScaleLinear, scaleLinear } from "d3-scale";
 import { type Box, leftMargin, padded } from "../kit/axis";
 import type { Axis, Point, Scene } from "../state";
@@ -20,6 +20,11 @@ const MARGIN = 26;
 const WIDEST_LANE = 110;
 const LABELLED_LANE = 30;
 const MOST_STRETCH = 2.5;
+/** The share of the way to its neighbour that two nodes may fill. */
+const CLEAR = 0.85;
+const LARGEST_SCALE = 1.1;
+/** How many nodes are looked at to judge the crowding. */
+const PROBES = 120;
 const HEIGHTS = [400, 720] as const;
 
 const clamp = (x: number, low: number, high: number) => Math.min(high, Math.max(low, x));
@@ -41,7 +46,7 @@ export function fitFrame(
   moved: Record<number, Point>,
   [width, height]: Point,
 ): Frame {
-  const { layout, nodes, edges } = scene;
+  const { layout, nodes } = scene;
   // Places given for every node are a layout of their own, which no axis describes.
   const custom = Object.keys(moved).length >= Math.max(2, nodes.ids.length);
   const [xs, ys] = [layout.x, layout.y].map((values, axis) =>
@@ -72,27 +77,33 @@ export function fitFrame(
   const sense = layout.name === "lens" && scene.axes.length > 1 ? -1 : 1;
   const y = scaleLinear(domains[1], [middle - sense * down, middle + sense * down]);
 
-  const lengths = edges.source.map((from, edge) => {
-    const to = edges.target[edge];
-    return Math.hypot(x(xs[from]) - x(xs[to]), y(ys[from]) - y(ys[to]));
-  });
-  const gap = Math.min(
-    axes.length === 1 ? stretch[1] : Infinity,
-    Math.sqrt(Math.abs(room[0] * room[1]) / xs.length) * 0.7,
-  );
-  return { x, y, box, axes, ...sizes(scene, lengths, gap) };
+  return { x, y, box, axes, ...sizes(scene, xs.map(x), ys.map(y)) };
 }
 
-/** Shrink nodes until most edges show between them. `gap` is the room that each node has. */
-function sizes({ nodes: { radii }, edges }: Scene, lengths: number[], gap: number) {
-  const room = Math.min(gap, 0.85 * (median(lengths) || Infinity));
-  const scale = clamp(room / (2 * (quantile(radii, 0.8) ?? 1)), 0.12, 1.1);
+/** The largest sizes at which most rows lie in nodes that stand clear of their neighbours. */
+function sizes({ nodes: { radii, sizes: rows }, edges }: Scene, xs: number[], ys: number[]) {
+  const apart = (a: number, b: number) => Math.sqrt((xs[a] - xs[b]) ** 2 + (ys[a] - ys[b]) ** 2);
+  const smallest = min(radii) ?? 0;
   // A few large nodes side by side would hide the heaviest edges, so they grow less.
-  const least = min(radii) ?? 0;
-  const growths = lengths.flatMap((length, edge) => {
-    const extra = radii[edges.source[edge]] + radii[edges.target[edge]] - 2 * least;
-    return extra > least ? [((0.8 * length) / scale - 2 * least) / extra] : [];
+  const growths = edges.source.flatMap((from, edge) => {
+    const to = edges.target[edge];
+    const extra = radii[from] + radii[to] - 2 * smallest;
+    return extra > smallest ? [(CLEAR * apart(from, to) - 2 * smallest) / extra] : [];
   });
-  const growth = clamp(quantile(growths, 0.35) ?? 1, 0.35, 1);
-  return { scale, radii: radii.map((r) => Math.max(1.2, scale * (least + growth * (r - least)))) };
+  const growth = clamp(quantile(growths, 0.35) ?? 1, 0.5, 1);
+  const grown = radii.map((radius) => smallest + growth * (radius - smallest));
+
+  const tallies = cumsum(rows, Math.sqrt);
+  const rooms = range(radii.length && PROBES).map((probe) => {
+    const node = bisect(tallies, ((probe + 0.5) / PROBES) * tallies[tallies.length - 1]);
+    let room = Infinity;
+    for (let other = 0; other < grown.length; other++) {
+      if (other !== node) room = Math.min(room, apart(node, other) / (grown[node] + grown[other]));
+    }
+    return Math.min(CLEAR * room, LARGEST_SCALE);
+  });
+  const scale = Math.max(quantile(rooms, 0.35) ?? 1, 0.12);
+  // Small nodes stay large enough to see and to hit, unless the whole graph is too crowded.
+  const floor = clamp(8 * scale, 1.2, 3);
+  return { scale, radii: grown.map((radius) => Math.max(floor, scale * radius)) };
 }

@@ -92,7 +92,7 @@ function place(pane: Pane): Placed[] {
     const options = anchors.flatMap((anchor, rank) => {
       if (repeats(anchor)) return [];
       return boxesBeside(anchor, width, height, room).flatMap((box, side) => {
-        if (placed.some((other) => overlap(box, other.box, 3))) return [];
+        if (placed.some((other) => overlap(box, other.box, 5))) return [];
         const covered = sum(discs, (disc) => overlap(box, disc.box)) / (width * height);
         // A place close to another branch could be read as naming that one.
         const near = sum(discs, (disc) =>

@@ -113,7 +113,7 @@ export function looksOf(
     return {
       from,
       to,
-      width: Math.max(0.6, scene.edges.widths[edge] * thickness),
+      width: Math.max(0.8, scene.edges.widths[edge] * thickness),
       bend: bend[edge],
       colour: scene.edges.colours[edge],
       opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity),

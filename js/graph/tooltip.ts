@@ -1,8 +1,8 @@
-import { extent } from "d3-array";
+import { extent, permute, sort } from "d3-array";
 import { type Child, html, replace } from "../kit/dom";
-import { count, percent, value } from "../kit/format";
+import { count, value } from "../kit/format";
 import { sharesList, texts, thumbnails } from "../panels/contents";
-import type { Card, Point, Scene } from "../state";
+import type { Card, Point, Scene, Shares } from "../state";
 import { labelOfBranch } from "./labels";
 import type { Pane } from "./pane";
 
@@ -18,11 +18,7 @@ function aboutNode({ nodes, axes, colouring }: Scene, node: number, share?: numb
     const [low, high] = extent(nodes.lens[column]) as Point;
     lines.push([`mean ${name}`, value(nodes.lens[column][node], kind, high - low)]);
   });
-  if (colouring.kind === "category") {
-    const held = colouring.shares[node].map((part, i) => ({ part, name: colouring.labels[i] }));
-    const most = held.filter(({ part }) => part > 0).sort((a, b) => b.part - a.part);
-    for (const { name, part } of most) lines.push([name, percent(part)]);
-  } else if (!lines.some(([name]) => name === colouring.title)) {
+  if (colouring.kind !== "category" && !lines.some(([name]) => name === colouring.title)) {
     const { values, kind, low, high, title } = colouring;
     const own = values[node];
     lines.push([title, own === null ? "missing" : value(own, kind, high - low)]);
@@ -41,12 +37,23 @@ function aboutEdge({ nodes, edges }: Scene, edge: number): Facts {
   ];
 }
 
-function contents({ categories, preview }: Card, { colouring }: Scene): Child[] {
-  // The colour's own shares are there already.
-  const others = categories.filter(({ column }) => column !== colouring.title);
+/** The shares of the colour's categories, which are known before any card comes. */
+function colourShares({ colouring }: Scene, node: number): Shares[] {
+  if (colouring.kind !== "category") return [];
+  const parts = colouring.shares[node];
+  const held = sort(parts.keys(), (i) => -parts[i]).filter((i) => parts[i] > 0);
+  const [labels, shares] = [permute(colouring.labels, held), permute(parts, held)];
+  return [{ column: colouring.title, labels, shares }];
+}
+
+function contents(scene: Scene, node: number, card: Card | null): Child[] {
+  const own = colourShares(scene, node);
+  if (card?.version !== scene.version || card.node !== node) return [sharesList(own)];
+  const { categories, preview } = card;
+  const lacking = own.filter(({ column }) => !categories.some((each) => each.column === column));
   const isPlain = !preview.images && !preview.texts && preview.ids.length > 0;
   return [
-    sharesList(others),
+    sharesList([...lacking, ...categories]),
     thumbnails(preview),
     texts(preview),
     isPlain && html("p", { class: "dm-note" }, `Typical rows: ${preview.ids.join(", ")}`),
@@ -112,8 +119,7 @@ export class Tooltip {
     const disc = node !== null && pane.discs().find((each) => each.node === node);
     if (!pane.drawing || !disc) return;
     const { scene } = pane.drawing;
-    const card = pane.store.get("_card");
-    const more = card?.version === scene.version && card.node === node ? contents(card, scene) : [];
+    const more = contents(scene, disc.node, pane.store.get("_card"));
     const [id, lines] = aboutNode(scene, node, pane.lit?.shares[node]);
     const name = labelOfBranch(pane.store, scene, scene.nodes.branches[node]);
     this.draw([name ? `${name} · ${id}` : id, lines], more, [disc.x, disc.y], disc.radius);

@@ -6,7 +6,7 @@ import type { Preview, Shares } from "../state";
 export function sharesList(categories: Shares[] = []): Child {
   const lines = categories.flatMap(({ column, labels, shares }) => [
     html("span", {}, column),
-    html("span", {}, labels.map((name, i) => `${name}\u00a0${percent(shares[i])}`).join(", ")),
+    html("span", {}, labels.map((name, i) => `${name}\u00a0(${percent(shares[i])})`).join(", ")),
   ]);
   return lines.length > 0 && html("div", { class: "dm-shares" }, ...lines);
 }

@@ -11,17 +11,20 @@ const PLOT = { width: 84, height: 20 };
 const ABOUT_Q =
   "The false-discovery rate. Columns that built the graph have none: they differ by construction.";
 
-/** Two histograms over each other, each scaled to its own tallest bar. */
+/** Two histograms over each other, each as tall as the plot; or, for categories, pairs of bars. */
 function distributions(plot: Contrast["plot"]): Element {
   if (!plot) return html("span");
+  const { width, height } = PLOT;
   const outlines = (["outside", "inside"] as const).map((side) => {
-    const [shares, step] = [plot[side], PLOT.width / plot[side].length];
-    const scale = PLOT.height / (Math.max(...shares) || 1);
-    const tops = shares.map((share) => `V${(PLOT.height - share * scale).toFixed(1)}h${step}`);
-    return svg("path", {
-      class: `dm-${side}`,
-      d: `M0 ${PLOT.height}${tops.join("")}V${PLOT.height}z`,
-    });
+    const step = width / plot[side].length;
+    const tallest = Math.max(...(plot.isCategory ? [...plot.inside, ...plot.outside] : plot[side]));
+    const bar = plot.isCategory ? 0.38 * step : step;
+    const shift = plot.isCategory && side === "outside" ? bar : 0;
+    const bars = plot[side].map(
+      (share, i) =>
+        `M${i * step + shift} ${height}v${(-height * share) / (tallest || 1)}h${bar}V${height}z`,
+    );
+    return svg("path", { class: `dm-${side}`, d: bars.join("") });
   });
   return svg("svg", { ...PLOT, "aria-hidden": "true" }, ...outlines);
 }
@@ -111,7 +114,7 @@ function branchName(store: Store): HTMLElement {
     const branch = scene?.nodes.branches[lit?.nodes[0] ?? -1];
     const isBranch =
       scene && branch !== undefined && nodesOfBranch(scene, branch).join() === lit?.nodes.join();
-    replace(element, [isBranch && renameField(store, scene, branch)]);
+    replace(element, isBranch ? [note("Label"), renameField(store, scene, branch)] : []);
   });
   return element;
 }

@@ -54,9 +54,10 @@ export function basis(store: Store): HTMLElement {
   store.watch(["_basis"], () => {
     const basis = store.get("_basis");
     if (!basis) return;
-    const { features, count, source, standardised } = basis;
+    const { features, named, count, source, standardised } = basis;
     const size = counted(count, standardised ? "standardised column" : "column");
-    const used = `Built from ${size}${features.length ? `: ${features.join(", ")}` : source ? ` of ${source}` : ""}.`;
+    const listed = named && features.length ? `: ${features.join(", ")}` : "";
+    const used = `Built from ${size}${source ? ` of ${source}` : ""}${listed}.`;
     const parts = [used, leftOut(basis)].map((text) => text && html("span", { title: text }, text));
     replace(element, parts);
   });

@@ -91,7 +91,7 @@ def test_a_node_shows_what_it_holds_with_any_tool(show, tool):
     view = show("text=[f'about {i}' for i in range(600)], images=np.ones((600, 3, 3))")
     view.button(tool).click()
     view.hover(view.nodes()[4])
-    expect(view.tooltip).to_contain_text(re.compile(r"coin.*heads\s\d+%.*about \d+"))
+    expect(view.tooltip).to_contain_text(re.compile(r"coin.*heads\s\(\d+%.*about \d+"))
     expect(view.tooltip.locator("img")).to_have_count(6)
 
 

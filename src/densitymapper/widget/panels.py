@@ -29,7 +29,11 @@ def contrast_payload(found: Contrast) -> Json:
         "summary": found.summary,
         "q": None if q is None else "q < 0.001" if q < 0.001 else f"q = {q:.2g}",
         "plot": bars
-        and {side: np.round(getattr(bars, side), 3).tolist() for side in ("inside", "outside")},
+        and {
+            "inside": np.round(bars.inside, 3).tolist(),
+            "outside": np.round(bars.outside, 3).tolist(),
+            "isCategory": found.kind in ("category", "words"),
+        },
     }
 
 

@@ -31,6 +31,7 @@ from .wording import for_screen
 # Beyond this many nodes and edges, drawing would hold up the whole notebook for seconds.
 MOST_ELEMENTS = 40_000
 _MOST_THUMBNAILS = 60
+_LEAST_ROWS_PICTURED = 10
 _LONGEST_TEXT = 400
 
 
@@ -50,7 +51,7 @@ class Presenter:
         looks = chosen.key(*COLOUR, "groups", "graph_layout")
         return memo("scenes", (fit, looks), lambda: self._scenes(fit, chosen)) | {
             "_selection": memo("lit", (fit, selection), lambda: _lit(fit, selection)),
-            **memo("notes", fit, lambda: _notes(fit)),
+            **memo("notes", fit, lambda: _notes(fit, self.table.has_names)),
             "_focus": None if rows is None else len(rows),
         }
 
@@ -154,6 +155,7 @@ class Presenter:
         images = self.images and {
             branch.number: self.images[self._typical(fit, branch.rows, 1)[0]]
             for branch in branches(graph)[:_MOST_THUMBNAILS]
+            if len(branch.rows) >= _LEAST_ROWS_PICTURED
         }
         return payload.labels_payload(graph, fit.version, self.labels(graph, chosen), images or {})
 
@@ -224,7 +226,7 @@ def _is_drawn(graph: MapperGraph) -> bool:
     return graph.n_nodes + graph.n_edges <= MOST_ELEMENTS
 
 
-def _notes(fit: Fit) -> Json:
+def _notes(fit: Fit, has_names: bool) -> Json:
     choice, columns = fit.mapper and fit.mapper.auto_, fit.graph.columns
     return {
         "_auto": choice
@@ -232,6 +234,7 @@ def _notes(fit: Fit) -> Json:
         "_basis": columns
         and {
             "features": list(columns.used) if len(columns.used) <= LONGEST_MENU else [],
+            "named": has_names,
             "count": len(columns.used) or columns.n_features,
             "source": columns.source,
             "standardised": columns.standardised,
