@@ -32,10 +32,12 @@ const clamp = (x: number, low: number, high: number) => Math.min(high, Math.max(
 /** A height at which each strand has room for its nodes and a label. */
 export function fittingHeight(scene: Scene | null): number {
   if (!scene?.nodes.ids.length) return HEIGHTS[0];
-  const { layout, axes, nodes } = scene;
+  const { layout, axes, nodes, nCubes } = scene;
   const [top, bottom] = extent(layout.y) as Point;
   const hasLanes = layout.name === "lens" && axes.length === 1;
-  const lanes = hasLanes ? bottom - top : Math.sqrt(nodes.ids.length);
+  // The inside of a loop spans lanes too, but holds nothing.
+  const strands = (2 * nodes.ids.length) / (nCubes[0] ?? 10);
+  const lanes = hasLanes ? Math.min(bottom - top, strands) : Math.sqrt(nodes.ids.length);
   // In steps, so that the page does not shift at each move of a slider.
   const wanted = 80 * Math.ceil((lanes * LABELLED_LANE + TOOLBAR + AXIS + 2 * MARGIN) / 80);
   return clamp(wanted, ...HEIGHTS);

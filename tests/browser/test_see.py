@@ -168,10 +168,18 @@ def test_a_table_as_people_have_it_lists_its_features(show, lab):
     )
     view = show("color='diagnosis', panel='settings'", "dm.MapperWidget(tumours, {})")
     expect(view.button("auto")).to_have_attribute("aria-pressed", "true")
-    expect(view.root).to_contain_text("Distances use 30 of 30 numeric columns.")
-    expect(view.root).to_contain_text("id (looks like a row id), blank (empty), diagnosis (text)")
+    basis = view.root.locator(".dm-basis")
+    expect(basis).to_contain_text("Built from 30 standardised columns: mean radius,")
+    expect(basis).to_contain_text(re.compile(r"Left out: id \(.*blank \(empty\); diagnosis \("))
     expect(view.root.get_by_label("Standardise")).to_be_checked()
     expect(view.root.locator(".dm-legends")).to_contain_text("malignant")
+    view.button("None").click()
+    view.root.get_by_role("checkbox", name="mean area").check()
+    expect(basis).to_contain_text("column: mean area.")
+    view.button("All").click()
+    expect(basis).to_contain_text("31 standardised columns")
+    view.button("Automatic").click()
+    expect(basis).to_contain_text("30 standardised columns")
 
 
 def test_a_keplermapper_graph_is_drawn_and_selectable(show, lab):
