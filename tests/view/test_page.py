@@ -143,8 +143,8 @@ def test_it_tells_its_author_what_it_holds(graph, table, tmp_path, capsys):
     table, path = table.rename_axis("email"), tmp_path / "page.html"
     graph.to_html(path, data=table, color="coin", ids=True, columns=["day"])
     told = capsys.readouterr().out
-    assert "its index (email), its day." in told
-    assert "Of each node, it holds coin, β, lens" in told
+    assert "its index (email) and its day." in told
+    assert "Of each node, it holds a summary of coin, β, lens" in told
     graph.to_html(path, quiet=True)
     assert not capsys.readouterr().out
 

@@ -51,7 +51,7 @@ main {{ --dm-height: clamp(400px, 100vh - 380px, 900px) }}
 h1 {{ margin: 0 0 12px; font-size: 18px; font-weight: 600 }}
 p.caption {{ margin: -4px 0 12px; max-width: 90ch; font-size: 14px; white-space: pre-line }}
 p.caption:empty {{ display: none }}
-details {{ margin-top: 10px; opacity: 0.7 }}
+body > details {{ margin-top: 10px; opacity: 0.7 }}
 </style>
 <h1>{title}</h1>
 <p class="caption">{caption}</p>
@@ -192,7 +192,7 @@ def to_html(
         "rows": rows,
         "selected": _selected(graph, selected),
     }
-    contents = _contents(levels, rows, colours)
+    contents = _contents(bundle, colours)
     page = _PAGE.format(
         title=escape(str(title)),
         caption="" if caption is None else escape(str(caption)),
@@ -243,19 +243,21 @@ def _colours(
     return uniquely_labelled(colours)
 
 
-def _contents(levels: Sequence[Any], rows: Mapping[str, Any], colours: Sequence[Colour]) -> str:
+def _contents(bundle: Mapping[str, Any], colours: Sequence[Colour]) -> str:
     """What the file holds, for its author and its readers."""
-    of_rows = ["its position", "its nodes"]
+    levels, rows = bundle["levels"], bundle["rows"]
+    of_rows = ["its position", "its nodes", *["whether it is selected"] * bool(bundle["selected"])]
     of_rows += [f"its index ({_names(rows['index'])})"] if rows["index"] else []
     of_rows += [f"its {_names(rows['columns'])}"] if rows["columns"] else []
-    sentences = [f"Of each of the {rows['count']:,} rows, the page holds {', '.join(of_rows)}."]
+    held = f"{', '.join(of_rows[:-1])} and {of_rows[-1]}"
+    sentences = [f"Of each of the {rows['count']:,} rows, the page holds {held}."]
     if count := len(rows["examples"]["rows"]):
         kinds = " and ".join(kind for kind in ("texts", "images") if rows["examples"][kind])
         sentences.append(f"It holds the {kinds} of {count:,} typical rows.")
     pooled = ", ".join(colour.label for colour in colours if colour.is_pooled)
     sentences.append(
-        f"Of each node, it holds {pooled}, rounded: these are computed from pools of "
-        f"{FEWEST_ROWS} rows or more, and categories with under {FEWEST_ROWS_TO_NAME} are unnamed."
+        f"Of each node, it holds a summary of {pooled}. These come from pools of {FEWEST_ROWS} or "
+        f"more rows, are rounded, and name no category with under {FEWEST_ROWS_TO_NAME} rows."
     )
     labels = [label for level in levels for label in level["labels"]["labels"]]
     if texts := list(dict.fromkeys(label["text"] for label in labels if label["text"])):
