@@ -24,7 +24,9 @@ def test_distances_are_scikit_learns(kind, columns, rounded):
     rng = np.random.default_rng(columns)
     points, queries = rng.normal(size=(2, 1500, columns)) * 0.8 ** np.arange(columns)
     points = np.round(points * 4) if rounded else points
-    index = TreeIndex(points) if kind is TreeIndex else ListIndex(points, TreeIndex(points).order)
+    index = (
+        TreeIndex(points) if kind is TreeIndex else ListIndex(points, TreeIndex(points).order, 0.95)
+    )
     positions, distances = index.nearest(queries, 16)
     expected = NearestNeighbors(n_neighbors=16).fit(points).kneighbors(queries)[0]
     np.testing.assert_allclose(distances, expected, rtol=1e-4)
@@ -32,12 +34,12 @@ def test_distances_are_scikit_learns(kind, columns, rounded):
     np.testing.assert_allclose(measured, expected, rtol=1e-4)
 
 
-def test_the_approximate_search_recalls_nearly_all():
-    points = make_blobs(30_000, 40, centers=30, random_state=0)[0]
-    index = ListIndex(points, TreeIndex(points).order)
+@pytest.mark.parametrize(("columns", "blobs", "least"), [(40, 30, 0.99), (14, 1, 0.93)])
+def test_the_approximate_search_reads_enough_lists_to_recall_nearly_all(columns, blobs, least):
+    points = make_blobs(30_000, columns, centers=blobs, random_state=0)[0]
+    index = ListIndex(points, TreeIndex(points).order, 0.95)
     found = index.order[index.nearest(points[:300], 16)[0]]
-    expected = NearestNeighbors(n_neighbors=16).fit(points).kneighbors(points[:300])[1]
-    assert np.mean([np.isin(a, b).mean() for a, b in zip(found, expected, strict=True)]) > 0.99
+    assert recall(found, cdist(points[:300], points)) > least
 
 
 def nearest_rows(values, metric, k=15):

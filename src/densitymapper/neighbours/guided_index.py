@@ -17,6 +17,7 @@ from .pairs import squares_of_pairs
 from .ranking import bound, nobody, offer, square_of, unpack
 from .space import Space
 
+_GUIDE_RECALL = 0.5  # descent makes up for the rest
 _SPARE = 8  # candidates from the guide, beyond those wanted
 _FOLLOWED = 16  # neighbours of each point that descent follows
 _TRIED = 32  # new candidates for a query in one round
@@ -26,7 +27,7 @@ _BATCH = 2048
 
 class GuidedIndex:
     def __init__(self, space: Space, count: int) -> None:
-        self._guide = CoordinateIndex(space.guiding(), count)
+        self._guide = CoordinateIndex(space.guiding(), count, _GUIDE_RECALL)
         self.order = self._guide.order
         self._space = space.take(self.order)
         # In this order, the rows that a query reads lie together in memory.

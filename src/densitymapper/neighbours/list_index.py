@@ -1,7 +1,8 @@
 """Euclidean neighbours by matrix products, for data with too many dimensions for a tree.
 
 This is an inverted file: k-means groups the points into short lists, and a query is compared with
-the lists whose centres are nearest. Up to `EXACT_POINTS` that is all of them: it is exact.
+the lists whose centres are nearest. Up to `EXACT_POINTS` that is all of them, so the search is
+exact. Beyond, a trial on a few points shows how many lists hold enough of their neighbours.
 """
 
 import numpy as np
@@ -12,7 +13,8 @@ from ..progress import on_threads, spans
 from .ranking import NOBODY, bound, nobody, offer, rerank, unpack
 
 EXACT_POINTS = 10_000
-CANDIDATES = 1_200  # for each query, beyond that
+_FEWEST_PROBES, _MOST_PROBES = 8, 64  # lists that a query reads
+_TRIAL_QUERIES = 200
 _LIST_SIZE = 128
 _NEARBY_LISTS = (
     256  # a point considers only these lists around its own, which keeps the work linear
@@ -25,8 +27,14 @@ _SPARE = 2  # single precision may swap the last few places
 
 
 class ListIndex:
-    def __init__(self, points: Floats, order: Ints) -> None:
-        """The lists start from `order`, in which near points should lie together."""
+    def __init__(self, points: Floats, order: Ints, recall: float) -> None:
+        """The lists start from `order`, in which near points should lie together.
+
+        `recall` is the share of the true neighbours to aim for.
+        """
+        self._recall = recall
+        self._probes_for: dict[int, int] = {}
+        order = order.astype(np.int64)  # like the other indices, so that each loop compiles once
         n_lists = 1 + len(points) // _LIST_SIZE
         starts: Ints = np.arange(n_lists + 1) * len(points) // n_lists
         for _ in range(_ROUNDS):
@@ -64,10 +72,25 @@ class ListIndex:
             home = _nearest_centres(queries, self._centres, 1)[:, 0].astype(np.int64)
             rows = np.argsort(home, kind="stable")
             home = home[rows]
-        n_probes = self._nearby.shape[1]
-        if len(self.points) > EXACT_POINTS:
-            n_probes = min(n_probes, (CANDIDATES + 8 * count) // _LIST_SIZE)
-        probes = self._nearest_lists(queries, rows, home, n_probes)
+        if count not in self._probes_for:
+            self._probes_for[count] = self._n_probes(count)
+        probes = self._nearest_lists(queries, rows, home, self._probes_for[count])
+        return self._search(queries, rows, probes, count)
+
+    def _n_probes(self, count: int) -> int:
+        most = len(self._nearby[0])
+        if len(self.points) <= EXACT_POINTS:
+            return most
+        rows = np.linspace(0, len(self.points) - 1, _TRIAL_QUERIES, dtype=np.int64)
+        trial, everyone = self.points[rows], np.arange(_TRIAL_QUERIES)
+        probes = self._nearest_lists(trial, everyone, self._home[rows], min(most, 2 * _MOST_PROBES))
+        found = self._home[self._search(trial, everyone, probes, count)[0]]
+        ranks = (found[:, :, None] == probes[:, None]).argmax(axis=2)
+        needed = 1 + np.quantile(ranks, self._recall, method="higher")
+        return int(np.clip(needed, _FEWEST_PROBES, min(most, _MOST_PROBES)))
+
+    def _search(self, queries: Floats, rows: Ints, probes: Ints, count: int) -> tuple[Ints, Floats]:
+        """`probes` has the lists to read for each of `rows`, which are all the queries."""
         positions = np.empty((len(queries), count), np.int32)
         distances = np.empty((len(queries), count), np.float32)
 
