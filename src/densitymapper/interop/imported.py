@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Ints, offsets, packed
+from ..arrays import Floats, Ints, offsets, packed
 from ..cluster.nodes import Nodes
 from ..data.frames import row_labels
 from ..data.lens import Lens
@@ -19,6 +19,8 @@ from ..lenses.request import read_lens
 from ..nerve import Edges
 from ..pipeline import Pipeline, assemble
 from ..unassigned import Reason, Unassigned
+
+_PAIRS_AT_ONCE = 1000
 
 
 def _cubes(node_id: str) -> list[int]:
@@ -118,7 +120,7 @@ def from_kmapper(
     else:
         settings = {name: meta[name] for name in ("n_cubes", "perc_overlap") if name in meta}
         settings["nerve"] = "multi" if is_multi else "full"
-        shared = nodes.rows[ends[:, 0]].multiply(nodes.rows[ends[:, 1]]).sum(axis=1)
+        shared = _shared_rows(nodes, ends)
         edges = Edges(ends, shared.astype(int), shared).where(shared > 0)
     return assemble(nodes, edges, read, row_labels(X), settings | known, pipeline)
 
@@ -135,6 +137,12 @@ def _links(nodes: Nodes, links: Mapping[Any, Sequence[Any]]) -> Ints:
     return np.array(sorted((a, b) for a, b in both_ways.elements() if 0 <= a < b), int).reshape(
         -1, 2
     )
+
+
+def _shared_rows(nodes: Nodes, ends: Ints) -> Floats:
+    """In parts, since each pair copies its nodes' rows."""
+    held, parts = nodes.rows, np.array_split(ends, 1 + len(ends) // _PAIRS_AT_ONCE)
+    return np.concatenate([held[p[:, 0]].multiply(held[p[:, 1]]).sum(axis=1) for p in parts])
 
 
 def _lens(graph: Mapping[str, Any], X: Any, lens: Any, pipeline: Pipeline | None) -> Lens:
