@@ -149,6 +149,13 @@ def test_a_neighbour_graph_gives_its_own_lists_and_longer_ones_by_shortest_paths
     assert recall(nearest_rows(graph, "precomputed", k=40), dijkstra(graph, directed=False)) == 1
 
 
+def test_the_default_lens_of_a_graph_ignores_the_order_of_its_rows():
+    X, order = ring(), np.random.default_rng(0).permutation(400)
+    graphs = (csr_array(kneighbors_graph(rows, 8, mode="distance")) for rows in (X, X[order]))
+    first, second = (Geometry(graph, "precomputed").principal_component()[0] for graph in graphs)
+    np.testing.assert_allclose(first[order], second, atol=1e-9)
+
+
 def test_a_small_component_of_a_graph_lists_no_stranger():
     X = np.random.default_rng(0).normal(size=(200, 2))
     X[:5] += 100
@@ -158,11 +165,11 @@ def test_a_small_component_of_a_graph_lists_no_stranger():
 
 @pytest.mark.parametrize("has_lens", [False, True])
 def test_a_neighbour_graph_has_the_shape_of_its_rows(has_lens):
-    X = ring(1500)
+    X = np.r_[ring(1500), 0.5 * ring(700, seed=1)]
     X = np.r_[X, X[:100]]
     graph = kneighbors_graph(X, 14, mode="distance")
     mapper = dm.DensityMapper(metric="precomputed").fit(graph, lens=X[:, 0] if has_lens else None)
-    assert (mapper.graph_.betti, len(mapper.graph_.unassigned)) == ((1, 1), 0)
+    assert (mapper.graph_.betti, len(mapper.graph_.unassigned)) == ((2, 2), 0)
     new = NearestNeighbors().fit(X).kneighbors_graph(X[:20], 14, mode="distance")
     located = mapper.locate(new, X[:20, 0] if has_lens else None)
     assert (located != mapper.graph_.membership.T[:20]).nnz == 0

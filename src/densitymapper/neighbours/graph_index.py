@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from ..arrays import Floats, Ints
 from ..progress import on_threads, spans
 from .ranking import NOBODY, bound, nobody, offer, unpack
 from .space import Space
 
-_LANDMARKS = 8
+_LANDMARKS = 4
 _REACH = 8  # points visited for each neighbour wanted, at most, when a lens draws the search on
 
 
@@ -32,11 +32,22 @@ def symmetric_graph(distances: Any) -> csr_array:
 
 
 def landmark_distances(graph: csr_array, rows: Ints) -> Floats:
-    """Coordinates for a graph: each row's distance to a few of `rows`, as rows × landmarks."""
-    landmarks = rows[np.unique(np.linspace(0, len(rows) - 1, _LANDMARKS + 2).astype(int)[1:-1])]
-    distances: Floats = dijkstra(graph, indices=landmarks).T.copy()
-    # Another component is as far as anything.
-    return distances.clip(max=distances[np.isfinite(distances)].max())
+    """Coordinates for a graph: each row's distance to a few far-flung rows of its own component.
+
+    Ties go by the order of `rows`. No distance between components is known, so each is centred
+    like the whole, and the coordinates' principal component runs along every one.
+    """
+    component = connected_components(graph, directed=False)[1]
+    sizes, columns = np.bincount(component), []
+    furthest = np.zeros(graph.shape[0])
+    for number in range(_LANDMARKS + 1):  # the first only leads to the edge
+        ranked = rows[np.argsort(-(furthest[rows] / (furthest.max() or 1)).round(9), kind="stable")]
+        landmarks = ranked[np.unique(component[ranked], return_index=True)[1]]
+        distances = dijkstra(graph, indices=landmarks, min_only=True)
+        furthest = distances if number < 2 else np.minimum(furthest, distances)
+        means = np.bincount(component, distances) / sizes
+        columns.append(distances - means[component] + distances.mean())
+    return np.column_stack(columns[1:])
 
 
 def landmark_distances_of_new_rows(fitted: Floats, distances: Any) -> Floats:
