@@ -59,9 +59,13 @@ class MapperGraph:
                 read_only(value)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {
-            "_beta": self.beta
+        # A lambda or a local function cannot be pickled, and a graph only records its name.
+        settings = {
+            name: repr(value) if "<" in getattr(value, "__qualname__", "") else value
+            for name, value in self.settings.items()
         }
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        return state | {"_beta": self.beta, "settings": settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -81,10 +81,7 @@ def _read_features(features: Any, table: Table) -> tuple[list[str] | Table | Non
         return Table(table.matrices[features]), features
     if features is None:
         return None, None
-    is_rows = (
-        isinstance(features, list) and bool(features) and isinstance(features[0], list | np.ndarray)
-    )
-    if not (is_rows or is_table(features) or len(getattr(features, "shape", ())) == 2):
+    if not (is_table(features) or np.ndim(features) == 2):
         return table.resolve(features), None
     own = Table(features)
     if len(own) != len(table):

@@ -72,6 +72,11 @@ def test_naming_the_features_that_were_chosen_changes_nothing():
     assert not hasattr(fit(X), "feature_names_in_")
 
 
+def test_a_vector_is_no_list_of_features():
+    with pytest.raises(ValueError, match="to_frame"):
+        fit(TABLE, features=TABLE["z"])
+
+
 def test_only_a_colour_of_a_few_whole_numbers_is_left_out():
     check = dm.DensityMapper().check
     for color in "score", TABLE["score"]:
@@ -117,7 +122,8 @@ def test_a_graph_is_plain_data():
     del mapper
     gc.collect()
     assert pipeline() is None
-    for each in graph, fit(wide, widening="none", clusterer=DBSCAN(5)).graph_:
+    plain = fit(wide, widening="none", clusterer=DBSCAN(5), kernel=lambda u: 1 - u * u / 2)
+    for each in graph, plain.graph_:
         stored = pickle.dumps(each)
         assert len(stored) < wide.nbytes / 10
         copy = pickle.loads(stored)

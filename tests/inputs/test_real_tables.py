@@ -29,7 +29,7 @@ def with_gaps(rng, rows, share):
     return holed
 
 
-@pytest.mark.parametrize("share", [0.05, 0.3, 0.6])
+@pytest.mark.parametrize("share", [0.05, 0.3, 0.8])
 def test_rows_with_gaps_land_on_the_ring(rng, share):
     holed = with_gaps(rng, ring(1500), share)
     mapper = dm.DensityMapper().fit(holed)
@@ -46,6 +46,17 @@ def test_groups_stay_apart_when_every_row_has_gaps(rng):
     graph = dm.DensityMapper().fit(rows).graph_
     assert graph.betti[0] == 3
     assert all(len(set(group[graph.rows(node)])) == 1 for node in range(graph.n_nodes))
+
+
+def test_a_column_that_one_group_lacks_makes_no_strand(rng):
+    rows = rng.normal(size=(2000, 3))
+    rows[1000:] += [12, 0, np.nan]
+    assert dm.DensityMapper().fit(rows).graph_.betti == (2, 0)
+
+
+def test_filled_booleans_stay_booleans(rng):
+    flags = np.where(rng.random(N) < 0.4, np.nan, rng.random(N) < 0.5)
+    assert set(fit(np.c_[X, flags]).matrix_[:, 2]) == {0, 1}
 
 
 def test_the_lens_helps_to_fill_gaps(rng):

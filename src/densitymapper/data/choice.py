@@ -15,6 +15,7 @@ from .table import Table
 
 # A lens with this many times the spread of all other features would decide every distance.
 _DWARFING_LENS = 3.0
+_MOST_GAPS = 0.9
 _MOST_LEVELS = 200
 _MOST_LEVELS_UNASKED = 20
 _COLOUR, _LENS = "the colour", "the lens"
@@ -100,6 +101,8 @@ def default_features(
         del reasons[name]
         if name in colour and _is_category_code(table, name):
             reasons[name] = _COLOUR
+    if len(sparse := [x for x in measured if _is_mostly_empty(table, x)]) < len(measured) - 1:
+        reasons |= dict.fromkeys(sparse, "mostly empty")
     others = [name for name in measured if name not in reasons and name not in lens]
     if not others and (lists := table.having(Role.LISTS)):
         table.column(lists[0])  # The lists are the measurements, and this says how to pass them.
@@ -126,6 +129,13 @@ def default_features(
 def _is_category_code(table: Table, name: str) -> bool:
     column = table.column(name)
     return not isinstance(column, Numbers) or column.is_few_whole_numbers
+
+
+def _is_mostly_empty(table: Table, name: str) -> bool:
+    """Filling such a column would add more noise than its few values add structure."""
+    column = table.column(name)
+    is_gap = np.isnan(column.values) if isinstance(column, Numbers) else column.codes < 0
+    return bool(is_gap.mean() > _MOST_GAPS)
 
 
 def _n_levels(table: Table, name: str) -> int:

@@ -16,6 +16,8 @@ _MOST_DONORS = 2000
 _BLOCK_ROWS = 256
 # Always taking the very nearest would pile rows on a few donors, and leave holes between them.
 _CHOICES = 8
+# Copies of a few values would make a layer each, so each is jittered over its donors' span.
+_SMOOTHING = _CHOICES / 2
 _SCRAMBLE = 7919.0
 _LENS_SHARE = 0.25  # of the features' variance, as in the neighbour search
 
@@ -66,6 +68,7 @@ class Donors:
         is_empty = is_unknown[:, :width].all(axis=0)
         filled[:, is_empty] = 0
         scale = np.sqrt(self.variances.sum()) or 1
+        least, most = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
         needy = np.flatnonzero(np.isnan(filled).any(axis=1))
 
         def fill_block(start: int) -> None:
@@ -76,8 +79,14 @@ class Donors:
             draws = (np.nansum(ours / scale, axis=1) * _SCRAMBLE) % 1
             while len(rows):
                 gaps = np.isnan(filled[rows])
-                donors = _among_nearest(distances + lacks[gaps.argmax(axis=1)], draws)
-                filled[rows] = np.where(gaps, self.values[donors, :width], filled[rows])
+                nearest, donors = _draw(distances + lacks[gaps.argmax(axis=1)], draws)
+                at, columns = np.nonzero(gaps)
+                copied = self.values[donors[at], columns]
+                standardised = theirs[donors[at], columns] / scale
+                shifts = (2 * (((draws[at] + standardised) * _SCRAMBLE) % 1) - 1).round(2)
+                spacings = _spacings(self.values[nearest[at], columns[:, None]])
+                jittered = copied + _SMOOTHING * spacings * shifts
+                filled[rows[at], columns] = jittered.clip(least[columns], most[columns])
                 is_left = np.isnan(filled[rows]).any(axis=1)
                 rows, distances, draws = rows[is_left], distances[is_left], draws[is_left]
 
@@ -85,11 +94,18 @@ class Donors:
         return filled
 
 
-def _among_nearest(distances: Floats, draws: Floats) -> Ints:
-    """For each row, the one of its nearest donors that its draw, from 0 to 1, picks."""
+def _spacings(values: Floats) -> Floats:
+    """The median step between each row's sorted values: 0 for a category, whose values repeat."""
+    steps = np.sort(np.diff(np.sort(values), append=np.nan))
+    counts = (~np.isnan(steps)).sum(axis=1)
+    return np.where(counts > 1, steps[np.arange(len(steps)), (counts - 1) // 2], 0)
+
+
+def _draw(distances: Floats, draws: Floats) -> tuple[Ints, Ints]:
+    """For each row, its nearest donors, and the one of them that its draw, from 0 to 1, picks."""
     count = min(_CHOICES, 1 + distances.shape[1] // 20)
     nearest = np.sort(np.argpartition(distances, count - 1)[:, :count])
     is_barred = np.isinf(np.take_along_axis(distances, nearest, axis=1))
     picks = np.arange(count) - (draws * count)[:, None].astype(int)
     chosen: Ints = nearest[np.arange(len(nearest)), (picks % count + count * is_barred).argmin(1)]
-    return chosen
+    return nearest, chosen

@@ -30,7 +30,7 @@ def refuse_misread_file(table: Table) -> None:
     # Where rows have more fields than the header, pandas makes an index of the first ones.
     has_spilled = table.index is not None and table.index.dtype == object
     has_spilled = has_spilled and not any(table.index.names)
-    if len(names) <= 3 and (separator := _separator(table, has_spilled)):
+    if 0 < len(names) <= 3 and (separator := _separator(table, has_spilled)):
         raise ValueError(
             f"The data has a column called {names[0][:60]!r}, so the file seems to have been read "
             f"with the wrong separator. Read it again with sep={separator!r}, and with "

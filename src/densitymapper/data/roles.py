@@ -49,6 +49,7 @@ _LIKE_A_NUMBER = re.compile(
     r"(\d{1,3}([,.'’\s]\d{2,3})*[,.'’\s]\d{3}([.,]\d+)?|\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?"
     r"[-)%$€£¥₹\s]*"
 )
+_LIKE_A_UNIT = re.compile(r"\s?(°|[^\W\d_])[\w/]{0,4}")  # as in "12.5 kg"
 
 
 def role_of(column: Column, is_declared_category: bool = False) -> Role:
@@ -121,8 +122,10 @@ def _are_mostly_numbers(column: Categories) -> bool:
     """Codes such as tickets are often digits too, but have many different cells that are not."""
     labels = column.labels[:_LABELS_TRIED].tolist()
     if len(labels) > _ROWS_TO_RECOGNISE_IDS:
-        unit = re.sub(r".*\d", "", labels[len(labels) // 2])  # as in "12.5 kg"
-        labels = [label.removesuffix(unit) for label in labels] if len(unit) <= 6 else labels
+        unit = re.sub(r".*\d", "", labels[len(labels) // 2])
+        labels = [x.removesuffix(unit) for x in labels] if _LIKE_A_UNIT.fullmatch(unit) else labels
+    elif any(re.fullmatch(r"\d+ ?(\+|[a-z ]+)", label) for label in labels):
+        return False  # a few grades, the last of them "3+" or "5 or more"
     n_others = sum(not _LIKE_A_NUMBER.fullmatch(label) for label in labels)
     return 2 * n_others < len(labels) and n_others <= max(_MOST_PLACEHOLDERS, len(labels) / 10)
 

@@ -79,8 +79,13 @@ class Table:
     def resolve(self, labels: Any) -> list[str]:
         """The entries of `columns` for one label or several, without repeats."""
         several = isinstance(labels, Iterable) and not isinstance(labels, str)
-        several = several and labels not in self
-        return list(dict.fromkeys(map(self.name, labels if several else [labels])))
+        listing = list(labels) if several and labels not in self else [labels]
+        if len(listing) == self.n_rows and not (isinstance(listing[0], str) or listing[0] in self):
+            raise ValueError(
+                "Expected the names of columns, but got a value for each row. Pass values as a "
+                "matrix or a table, with reshape(-1, 1) or to_frame()."
+            )
+        return list(dict.fromkeys(map(self.name, listing)))
 
     def labels_in(self, value: Any) -> list[Any]:
         """`value` as a list of labels, known or not; empty if it is values or anything else."""
