@@ -1,5 +1,6 @@
 import { when } from "../kit/controls";
 import { html, svg } from "../kit/dom";
+import type { Selection } from "../state";
 import type { Store } from "../store";
 import { guide } from "./guide";
 import type { Pane } from "./pane";
@@ -49,19 +50,21 @@ function searchBox(store: Store, hand: Hand, panes: Pane[]): HTMLElement {
   const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find rows";
   const title = "An id, a word, or a test such as age > 60";
   const input = html("input", { type: "search", placeholder: name, "aria-label": name, title });
-  let asked = 0;
-  let isSaid = false;
+  let asked: { nonce: number; before: Selection | null } | null = null;
   input.addEventListener("keydown", ({ key }) => {
     if (key !== "Enter" || !input.value.trim()) return;
     hand.start = null;
-    asked = store.pick({ find: input.value.trim() });
+    const before = store.get("_selection");
+    asked = { before, nonce: store.pick({ find: input.value.trim() }) };
   });
   store.watch(["_found", "_selection"], () => {
-    const found = store.get("_found");
-    const isAnswer = found?.nonce === asked;
-    if (isAnswer || isSaid) hand.say(isAnswer ? found.message : "");
-    if (isAnswer && found.count) requestAnimationFrame(() => panes[0].reveal());
-    isSaid = isAnswer;
+    const [found, selection] = [store.get("_found"), store.get("_selection")];
+    if (!asked || found?.nonce !== asked.nonce) return;
+    // The answer stands until something else is selected.
+    const isHit = selection?.count === found.count;
+    if (!isHit && selection !== asked.before) asked = null;
+    hand.say(asked ? found.message : "");
+    if (isHit) requestAnimationFrame(() => panes[0].reveal());
   });
   return input;
 }

@@ -11,7 +11,8 @@ from .viewer import Viewer
 STRANDS = """
 import pandas as pd
 x, strand = np.mgrid[:60, :40].reshape(2, -1)
-strands = pd.DataFrame({"x": x / 2, "y": 100.0 * strand, "name": [f"strand {s}" for s in strand]})
+y = np.random.default_rng(0).uniform(100, 200, 40).cumsum()[strand] + np.sin(x)
+strands = pd.DataFrame({"x": x / 2, "y": y, "name": [f"strand {s}" for s in strand]})
 """
 
 

@@ -43,6 +43,15 @@ def test_a_slider_dragged_during_a_fit_of_a_million_rows_ends_where_it_was_left(
     expect(view.root).to_have_count(0)
 
 
+def test_the_graph_arrives_while_another_cell_keeps_the_kernel_busy(show, lab):
+    view = show()
+    nodes = lab.value("w.mapper.update(n_cubes=25).graph_.n_nodes")
+    lab.start("import time; w.n_cubes = 25; time.sleep(600)")
+    view.expect_nodes(nodes)
+    lab.kernel("interrupt")
+    lab.reply()
+
+
 def test_an_error_shows_as_text_and_keeps_the_graph(show, lab):
     view = show()
     before = view.nodes()

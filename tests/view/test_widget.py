@@ -89,7 +89,7 @@ def test_a_flood_of_changes_makes_few_messages_and_the_last_is_right(widget, tab
     assert len(view.threads) < 1000
 
 
-def test_no_message_leaves_from_a_background_thread(widget, table):
+def test_results_arrive_without_any_message_from_a_background_thread(widget, table):
     w = widget(table, lens="x", n_cubes=5)
     view = Listener(w)
     w.set_state({"n_cubes": 12, "panel": "stability"})
@@ -197,8 +197,8 @@ def test_a_refused_control_goes_back_on_screen(widget, table):
     ("message", "shown"),
     [
         ("Lower n_cubes or perc_overlap.", "Lower Intervals or Overlap."),
-        ("Name them in features=[...].", "Name them in Features (in Settings)."),
-        ("Use clusterer=None.", "Use Clusterer (in Settings) set to its default."),
+        ("Name them in features=[...].", "Name them in Features."),
+        ("Use clusterer=None.", "Use “Clusterer: default”."),
         ("Column 'n_cubes' holds text.", "Column 'n_cubes' holds text."),
     ],
 )
@@ -241,6 +241,9 @@ def test_a_graph_too_large_to_draw_is_no_failure(widget, table, monkeypatch):
         ("color", "prat", "Did you mean 'part'"),
         ("color", [1, 2], "one for each row"),
         ("features", ["x", "nope"], "no column 'nope'"),
+        ("features", np.ones((5, 2)), "features has 5 rows"),
+        ("palette", "nope", "colour maps"),
+        ("period", 0, "period must be"),
     ],
 )
 def test_a_bad_value_is_refused_where_it_is_set(widget, table, name, value, message):
@@ -300,6 +303,13 @@ def test_every_panel_and_the_page_take_any_data(widget, case, tmp_path):
         assert sent(w)["_error"] is None
     assert sent(w)["_scene"]["nodes"]["ids"] == list(w.graph.node_ids)
     assert w.to_html(tmp_path / "page.html").stat().st_size > 0
+
+
+def test_every_panel_takes_a_graph_with_no_nodes(widget, table):
+    w = widget(table, lens="x", n_cubes=6, clusterer=DBSCAN(1e-9), color="part", fade=True)
+    w.selected_rows, view = [0], Listener(w)
+    for w.panel in PANELS:
+        assert view.catch_up()["_error"] is None
 
 
 def test_a_lens_of_dates_stays_one(widget, table):

@@ -52,6 +52,7 @@ def test_labels_are_automatic_and_your_own_follow_their_rows(widget, table):
     assert w.labels[branch_of(w, 500)] == "the floor"
     assert {each["text"] for each in sent(w)["_labels"]["labels"]} == {"ring", "the floor"}
     w.labels = {branch_of(w, 500): ""}
+    w.labels[branch_of(w, 0)] = "ring"
     assert set(w.labels.values()) == {"ring"}
     w.labels = None
     assert w.labels[branch_of(w, 500)] == "line"

@@ -20,7 +20,7 @@ from .names import typed_labels
 from .snapshot import Snapshot
 
 _POSITIONAL = ("data", "lens")
-_LONGEST_LITERAL = 500
+_LONGEST_LITERAL = 50
 
 
 class Origin:
@@ -40,12 +40,16 @@ class Origin:
     def _read(self, frame: FrameType) -> None:
         source = "".join(linecache.getlines(frame.f_code.co_filename))
         at, cell = inspect.getframeinfo(frame, 0).positions, ast.parse(source)
-        for statement in cell.body:
-            call = getattr(statement, "value", None)
-            if at and isinstance(call, ast.Call) and _span(call) == tuple(at):
-                break
-        else:
+        calls = (
+            (node, statement)
+            for statement in cell.body
+            if _runs_once(statement)
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Call) and _span(node) == tuple(at or ())
+        )
+        if not (found := next(calls, None)):
             return
+        call, statement = found
         nodes = dict(zip(_POSITIONAL, call.args, strict=False))
         nodes |= {each.arg: each.value for each in call.keywords if each.arg}
         if not any(isinstance(each, ast.Starred) for each in call.args):
@@ -79,10 +83,10 @@ class Origin:
         imports: set[str] = set()
         lines = []
         for name, value in arguments.items():
-            text = None if name == "data" else _literal(value, imports)
-            text = text or self._expression(name)
-            end = "," if text else f",  # fill in: the {name} that this widget was given"
-            lines.append(f"    {'' if name == 'data' else f'{name}='}{text or f'your_{name}'}{end}")
+            are_names = name == "features" and np.ndim(value) == 1
+            literal = None if name == "data" else _literal(value, imports, are_names)
+            keyword = "" if name == "data" else f"{name}="
+            lines.append(f"    {keyword}{f'{literal},' if literal else self._expression(name)}")
         start = self._before.rfind("\n") + 1
         earlier, target = self._before[:start], self._before[start:]
         added = [*sorted(imports), *(f"# {note}" for note in notes)]
@@ -91,15 +95,23 @@ class Origin:
             earlier + "\n".join([*(line for line in added if line not in earlier), *call]).rstrip()
         )
 
-    def _expression(self, name: str) -> str | None:
-        """What the user typed for an argument, or else the notebook's name for it."""
+    def _expression(self, name: str) -> str:
+        """What the user typed for an argument, or else a name for it with what is left to do."""
         value, variables = self.given.get(name), vars(sys.modules["__main__"]).copy()
         typed = self._typed.get(name) if value is self._first.get(name) else None
         is_rebound = typed in variables and variables[typed] is not value
         if typed and (not is_rebound or f"{typed} = " in self._before):
-            return typed
-        names = [each for each, held in variables.items() if held is value and each[0] != "_"]
-        return names[0] if names and value is not None else None
+            return f"{typed},"
+        for variable, held in variables.items():
+            if held is value and value is not None and not variable.startswith("_"):
+                return f"{variable},  # define this first"
+        return f"your_{name},  # fill in: the {name} that this widget was given"
+
+
+def _runs_once(statement: ast.stmt) -> bool:
+    """A call in a loop makes several widgets, so no one of them can rewrite it."""
+    is_simple = isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr)
+    return is_simple and not any(isinstance(x, ast.comprehension) for x in ast.walk(statement))
 
 
 def _span(node: ast.expr) -> tuple[int | None, ...]:
@@ -136,14 +148,14 @@ def _has_changed(original: Any, kept: Any) -> bool:
     return is_numbers and not np.array_equal(original, kept, equal_nan=True)
 
 
-def _literal(value: Any, imports: set[str]) -> str | None:
+def _literal(value: Any, imports: set[str], are_names: bool = False) -> str | None:
     if isinstance(value, np.ndarray | np.generic) and value.size <= 12:
         value = value.tolist() if value.dtype.kind in "biufU" else value
     if isinstance(value, float) and not np.isfinite(value):
         return f"float('{value}')"
     if value is None or isinstance(value, str | int | float):
         return repr(value)
-    if isinstance(value, list | tuple) and len(value) <= _LONGEST_LITERAL:
+    if isinstance(value, list | tuple) and (len(value) <= _LONGEST_LITERAL or are_names):
         items = [_literal(item, imports) for item in value]
         return None if None in items else f"[{', '.join(map(str, items))}]"
     if isinstance(value, dict):

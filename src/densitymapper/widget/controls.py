@@ -25,7 +25,7 @@ GROUPS = ("groups", "kept groups")
 _TYPED: dict[str, Any] = {
     "compare": t.CBool(False),
     "aggregate": t.Enum(AGGREGATES, "auto"),
-    "period": t.CFloat(None, allow_none=True, min=1e-300),
+    "period": t.CFloat(None, allow_none=True, min=1e-9),
     # `layout` is taken: it is every widget's CSS.
     "graph_layout": t.Enum(tuple(LAYOUTS), "lens"),
     "show_labels": t.CBool(True),
@@ -95,6 +95,10 @@ def checked(name: str, value: Any, table: Table, is_imported: bool) -> Any:
         value = _named(name, value, table)
         if name == "lens" and not callable(value):
             lens_parts(value, table)
+        if name == "features" and np.ndim(value) == 2 and np.shape(value)[0] != len(table):
+            raise ValueError(
+                f"features has {np.shape(value)[0]:,} rows but data has {len(table):,}."
+            )
         if name == "color":
             _check_colour(value, table)
         if name == "palette":
@@ -109,7 +113,7 @@ def _typed(name: str, value: Any) -> Any:
     try:
         return None if value is None and trait.allow_none else trait.validate(None, value)
     except t.TraitError:
-        least = f" from {trait.min:.0f} up" if getattr(trait, "min", None) is not None else ""
+        least = f" from {trait.min:g} up" if getattr(trait, "min", None) is not None else ""
         raise ValueError(f"{name} must be {trait.info()}{least}; got {value!r}.") from None
 
 

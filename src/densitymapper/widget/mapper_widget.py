@@ -48,7 +48,7 @@ from .outbox import Outbox
 from .presenter import Presenter
 from .requests import fulfil
 from .session import Session
-from .snapshot import ARGUMENTS, FIT, PARAMETERS, Memo, Snapshot
+from .snapshot import ARGUMENTS, FIT, PARAMETERS, SLIDERS, Memo, Snapshot, signature
 from .state_file import SAVED, StateFile
 from .still import Still, is_headless
 from .wording import banner
@@ -219,7 +219,7 @@ class MapperWidget(AnyWidget):
         # Only this colour is kept out of the features, so that recolouring never refits.
         self._first_colour = called.get("color")
         values = DEFAULTS | _UNTOUCHED | {"color": self._menus_of.first_colour} | called
-        self._check(Snapshot(values))  # bad data is refused here, in the user's cell
+        self._columns(Snapshot(values), self._first_colour)  # refuses bad data, in the user's cell
         self._file = None if state is None else StateFile(state, table, called | {"labels": labels})
         values |= self._file.load(bool(imported)) if self._file else {}
         labels = values.pop("labels", labels)
@@ -294,13 +294,16 @@ class MapperWidget(AnyWidget):
             return Fit(self._imported, chosen)
         return refit(self._table, chosen, last, self._first_colour)
 
-    def _check(self, chosen: Snapshot, color: Any = None) -> Any:
+    def _columns(self, chosen: Snapshot, color: Any) -> Any:
         """The columns that the estimator would measure, without the wait for a fit."""
         if self._imported:
             return None
-        color = self._first_colour if color is None else color
         mapper = DensityMapper(**chosen.pick(PARAMETERS))
-        return mapper.check(self._table, lens=chosen["lens"], color=color)
+        return self._memo(
+            "columns",
+            (chosen.key(*(name for name in ARGUMENTS if name not in SLIDERS)), signature(color)),
+            lambda: mapper.check(self._table, lens=chosen["lens"], color=color),
+        )
 
     # Controls
 
@@ -308,10 +311,9 @@ class MapperWidget(AnyWidget):
         chosen = self._session.chosen
         value = chosen[name]
         if name in ("features", "standardise") and value is None:
-            key = chosen.key("features", "standardise", "lens", "metric", "clusterer")
             try:
-                columns = self._memo("columns", key, lambda: self._check(chosen))
-            except ValueError:
+                columns = self._columns(chosen, self._first_colour)
+            except Exception:  # the fit reports it
                 return None
             value = columns and (
                 columns.standardised if name == "standardise" else list(columns.used) or None
@@ -479,8 +481,11 @@ class MapperWidget(AnyWidget):
 
         An empty text hides a label. Your own follow their rows when the graph changes.
         """
-        shown = self._presenter.labels(self.graph, self._session.chosen)
-        labels: dict[int, str] = linked(shown, lambda new: setattr(self, "labels", new))
+        graph, chosen = self.graph, self._session.chosen
+        hidden = {at: "" for at, text in typed_labels(chosen["names"], graph).items() if not text}
+        labels: dict[int, str] = linked(
+            self._presenter.labels(graph, chosen), lambda new: setattr(self, "labels", hidden | new)
+        )
         return labels
 
     @labels.setter
@@ -560,11 +565,7 @@ class MapperWidget(AnyWidget):
             return None
         chosen, columns = self._session.chosen.but(**fit.chosen.pick(FIT)), fit.mapper.columns_
         # The call's colour has a say in the features, and it may have been changed since.
-        key = columns, chosen.key("color")
-        if (
-            self._memo("used", key, lambda: self._check(chosen, chosen["color"]).used)
-            != columns.used
-        ):
+        if self._columns(chosen, chosen["color"]).used != columns.used:
             chosen = chosen.but(features=list(columns.used), standardise=columns.standardised)
         return self._origin.code(chosen, fit.graph, self._table)
 
@@ -634,6 +635,7 @@ class MapperWidget(AnyWidget):
         data, metadata = self._repr_mimebundle_() or ({}, {})
         display(data, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
         self._picture.display()
+        self._outbox.is_shown = True
 
     def _after_cell(self, result: Any) -> None:
         self._notice_edits()

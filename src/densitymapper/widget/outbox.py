@@ -1,13 +1,15 @@
 """The one way from Python to the browser."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from itertools import count
-from threading import Condition
+from threading import Condition, Timer
 from time import monotonic
 from typing import Any
 
 # Jupyter's server drops messages beyond a thousand a second, and the last one may be among them.
 _PAUSE_SECONDS = 0.05
+_OVERDUE_SECONDS = 0.3
 
 
 class Outbox:
@@ -15,6 +17,9 @@ class Outbox:
 
     Some hosts drop messages from background threads, so those only `post`. Messages leave from
     the user's own code, or as answers to the viewer, which asks for as long as `_pending` is not 0.
+
+    While a cell runs, the viewer's questions wait behind it. So once the widget `is_shown`, a
+    thread sends what is overdue as well. It may not arrive, and so it still counts as unsent.
     """
 
     def __init__(self, send: Callable[[list[str]], None]) -> None:
@@ -22,7 +27,8 @@ class Outbox:
         self.values: dict[str, Any] = {"_pending": next(self._numbers), "_heard": 0}
         self._send = send
         self._unsent: set[str] = set()
-        self._sent_at = 0.0
+        self._overdue: set[str] = set()
+        self._sent_at, self.is_shown = 0.0, False
         self._news = Condition()
 
     def post(self, **values: Any) -> None:
@@ -31,10 +37,16 @@ class Outbox:
             self.values.update(values)
             self.mark(changed)
 
-    def mark(self, names: Iterable[str]) -> None:
+    def mark(self, names: Collection[str]) -> None:
         """Note that these traits have changed."""
         with self._news:
             self._unsent.update(names)
+            if names and self.is_shown:
+                if not self._overdue:
+                    timer = Timer(_OVERDUE_SECONDS, self._push)
+                    timer.daemon = True
+                    timer.start()
+                self._overdue.update(names)
             self._news.notify_all()
 
     def tell(self) -> None:
@@ -49,6 +61,12 @@ class Outbox:
         with self._news:
             self._news.wait_for(lambda: self._unsent or not is_busy(), patience)
             self._flush(is_busy())
+
+    def _push(self) -> None:
+        with self._news, suppress(Exception):  # ipykernel 7.0.0 raises
+            names, self._overdue = self._overdue & self._unsent, set()
+            if names:
+                self._send(list(names))
 
     def _flush(self, is_busy: bool) -> None:
         self.values["_pending"] = next(self._numbers) if is_busy else 0

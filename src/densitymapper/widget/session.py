@@ -12,14 +12,13 @@ from ..progress import Listener, report_to
 from .fit import Fit, version_of
 from .outbox import Outbox
 from .presenter import Presenter
-from .snapshot import FIT, Snapshot
+from .snapshot import FIT, SLIDERS, Snapshot
 from .stability import Stability
 from .wording import banner
 from .worker import Superseded, Worker
 
 # A fit this quick is finished even if overtaken, so that the graph follows a dragged slider.
 _QUICK_SECONDS = 0.3
-_SLIDERS = {"n_cubes", "perc_overlap", "separation"}
 
 
 class Outcome(NamedTuple):
@@ -108,8 +107,8 @@ class Session:
         """Shows progress, and stops work that has been overtaken."""
         started = monotonic()
         # Work that goes beyond the sliders is not thrown away for one: the next fit builds on it.
-        is_slide = last and _SLIDERS.issuperset(chosen.differences(last.chosen, FIT))
-        stoppers = [name for name in FIT if is_slide or name not in _SLIDERS]
+        is_slide = last and SLIDERS.issuperset(chosen.differences(last.chosen, FIT))
+        stoppers = [name for name in FIT if is_slide or name not in SLIDERS]
 
         def listen(stage: str, fraction: float) -> None:
             if self._fitting.closed:

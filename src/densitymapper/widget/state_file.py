@@ -80,8 +80,10 @@ class StateFile:
             return
         settings = {}
         for name in _SETTINGS:
-            with suppress(TypeError):
-                settings[name] = self._written(chosen[name])
+            # Colours for each row or node are data, and stay in the call.
+            if name != "color" or isinstance(chosen[name], str):
+                with suppress(TypeError):
+                    settings[name] = self._written(chosen[name])
         content = {"format": _FORMAT, "version": _VERSION, "settings": settings}
         content |= self._memo("marks", chosen.key(*_MARKS), lambda: self._marks(chosen))
         content |= {"call": self._call, "data": self._data}
@@ -146,7 +148,7 @@ class StateFile:
             return value
         if isinstance(value, np.generic | np.ndarray) and value.size <= 12:
             return self._written(value.tolist())
-        if isinstance(value, list | tuple) and len(value) != self._n_rows:
+        if isinstance(value, list | tuple):
             return list(map(self._written, value))
         if isinstance(value, dict):
             return {"mapping": [[self._written(a), self._written(b)] for a, b in value.items()]}
@@ -172,8 +174,9 @@ class StateFile:
 
     def _described(self, value: Any) -> Any:
         """An argument, told well enough to notice that it was edited."""
+        is_per_row = isinstance(value, list | tuple) and len(value) == self._n_rows
         try:
-            return self._written(value)
+            return {"values": _checksum(value)} if is_per_row else self._written(value)
         except TypeError:
             if hasattr(value, "shape") or isinstance(value, list | tuple):
                 return {"values": _checksum(value)}

@@ -15,7 +15,8 @@ _VALUE = r"""\[[^\]]*\]|"[^"]*"|'[^']*'|\w+(?:\.\d+)?"""
 _ARGUMENT = re.compile(
     rf"""(?<!\w)'[^']*'|\b({"|".join(_CONTROLS)}|(?:{_SETTINGS})(?==))\b(?:=({_VALUE})?)?"""
 )
-_IN_WORDS = {"None": "its default", "True": "on", "False": "off"}
+_QUOTES = "'\""
+_IN_WORDS = {"None": "default", "True": "on", "False": "off"}
 
 
 def for_screen(message: str) -> str:
@@ -23,12 +24,12 @@ def for_screen(message: str) -> str:
         name, value = found.groups()
         if name is None:
             return found[0]
-        control = _CONTROLS.get(name) or f"{name.capitalize()} (in Settings)"
+        control = _CONTROLS.get(name) or name.capitalize()
         if not value or value.startswith("["):
             return control
-        return f"{control} set to {_IN_WORDS.get(value, value)}"
+        return f"“{control}: {_IN_WORDS.get(value, value).strip(_QUOTES)}”"
 
-    return _ARGUMENT.sub(reworded, message)
+    return _ARGUMENT.sub(reworded, message).replace("pass None", "choose Automatic")
 
 
 def banner(error: Exception | None, is_stale: bool = False) -> dict[str, object] | None:
