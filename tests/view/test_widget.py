@@ -338,7 +338,7 @@ def test_a_column_called_beta_is_not_taken_for_the_density(widget, table, tmp_pa
     w = widget(table.assign(beta=7.0), lens="x", features=["x", "y"], n_cubes=5)
     assert sent(w)["_scene"]["colouring"]["title"] == "mean β"
     assert "mean beta" not in w.to_html(tmp_path / "page.html").read_text("utf-8")
-    w.set_state({"color": "beta"})
+    w.set_state({"color": "beta", "aggregate": "mean"})
     assert set(sent(w)["_scene"]["colouring"]["values"]) == {7.0}
 
 

@@ -6,6 +6,7 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 from PIL import Image
 
 import densitymapper as dm
@@ -138,7 +139,8 @@ def test_a_figure_gets_the_filters_labels_and_positions_of_its_own_layout(
 ):
     w = widget(table, lens="x", n_cubes=10, min_node_size=30, labels={0: "mine"})
     w.selected_rows, w.positions = LINE, {w.graph.node_ids[0]: (5, 5)}
-    assert "mine" in [text.get_text() for text in w.to_matplotlib().axes[0].texts]
+    (figure := w.to_matplotlib()).savefig(BytesIO())
+    assert "mine" in [text.get_text() for text in figure.findobj(Text)]
     monkeypatch.setattr(dm.MapperGraph, "to_matplotlib", lambda graph, **options: options)
     options = w.to_matplotlib()
     assert (options["min_node_size"], options["selected"].rows.tolist()) == (30, LINE)
