@@ -11,7 +11,8 @@ export interface Frame {
   axes: Axis[];
   /** Under 1 when the graph is crowded. */
   scale: number;
-  radii: number[];
+  /** A node's radius on screen, from the one in its scene. */
+  radius(given: number): number;
 }
 
 const TOOLBAR = 40;
@@ -93,7 +94,8 @@ function sizes({ nodes: { radii, sizes: rows }, edges }: Scene, xs: number[], ys
     return extra > smallest ? [(CLEAR * apart(from, to) - 2 * smallest) / extra] : [];
   });
   const growth = clamp(quantile(growths, 0.35) ?? 1, 0.5, 1);
-  const grown = radii.map((radius) => smallest + growth * (radius - smallest));
+  const grow = (radius: number) => smallest + growth * (radius - smallest);
+  const grown = radii.map(grow);
 
   const tallies = cumsum(rows, Math.sqrt);
   const rooms = range(radii.length && PROBES).map((probe) => {
@@ -107,5 +109,5 @@ function sizes({ nodes: { radii, sizes: rows }, edges }: Scene, xs: number[], ys
   const scale = Math.max(quantile(rooms, 0.35) ?? 1, 0.12);
   // Small nodes stay large enough to see and to hit, unless the whole graph is too crowded.
   const floor = clamp(8 * scale, 1.2, 3);
-  return { scale, radii: grown.map((radius) => Math.max(floor, scale * radius)) };
+  return { scale, radius: (given: number) => Math.max(floor, scale * grow(given)) };
 }

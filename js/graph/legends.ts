@@ -63,7 +63,7 @@ function categoryBlock({ title, labels, short, colours }: CategoryColouring, roo
 /** The smallest node and the largest that fits, each at its size on screen. */
 function sizeBlock({ scene, frame }: Drawing, zoom: number): Block[] {
   const fitting = scene.nodes.sizes
-    .map((rows, node) => ({ rows, r: frame.radii[node] * zoom }))
+    .map((rows, node) => ({ rows, r: frame.radius(scene.nodes.radii[node]) * zoom }))
     .filter(({ r }) => r <= LARGEST_KEY);
   const ends = new Set([least, greatest].map((end) => end(fitting, ({ rows }) => rows)));
   const shapes: SVGElement[] = [];

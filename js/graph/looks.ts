@@ -85,7 +85,7 @@ export function looksOf(
   const { colouring, layout } = scene;
   const [pickedNodes, pickedEdges] = [new Set(lit?.nodes), new Set(lit?.edges)];
   const shown = passing(scene, filters);
-  const nodes = frame.radii.map((radius, node): NodeLook => {
+  const nodes = scene.nodes.radii.map(frame.radius).map((radius, node): NodeLook => {
     const [x, y] = moved[node] ?? [layout.x[node], layout.y[node]];
     const picked = pickedNodes.has(node);
     const share = lit?.shares[node] ?? 0;

@@ -193,6 +193,12 @@ export class Pane {
     }
     const moved = store.get("_moved")[movedKey(scene)] ?? {};
     const frame = fitFrame(scene, moved, size);
+    const main = store.get("_scene");
+    if (main?.nodes.ids.length && main !== scene) {
+      // One legend serves both panes, so their nodes have one scale.
+      const { scale, radius } = fitFrame(main, {}, size);
+      Object.assign(frame, { scale, radius });
+    }
     if (this.lit?.version !== scene.version) this.lit = null;
     const looks = looksOf(scene, frame, moved, this.lit, filtersOf(store, scene));
     const before = this.drawing;

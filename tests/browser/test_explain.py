@@ -65,7 +65,10 @@ def test_the_path_tool_forgets_an_abandoned_start(show, lab):
 
 def test_labels_never_overlap_and_more_appear_on_zooming(show, lab):
     lab.run(STRANDS)
-    view = show("color='name', clusterer=DBSCAN(5)", "dm.MapperWidget(strands, 'x', n_cubes=6, {})")
+    view = show(
+        "color='name', clusterer=DBSCAN(5), height=300",
+        "dm.MapperWidget(strands, 'x', n_cubes=6, {})",
+    )
     expect(view.labels.first).to_be_visible()
     boxes = [each.bounding_box() for each in view.labels.all()]
     assert not any(overlap(a, b) for a, b in combinations(boxes, 2))

@@ -108,6 +108,9 @@ def test_plain_mapper_stands_beside_it_with_a_linked_selection(show, lab):
     plain = Viewer(view.page, side="plain").painted()
     lab.run("twin = dm.DensityMapper(10, widening='none').fit(table[['x', 'y']], lens='x').graph_")
     assert len(plain.nodes()) == lab.value("twin.n_nodes")
+    rows = lab.value("[*w.graph.node_sizes, *twin.node_sizes]")
+    sizes = [node["size"] for node in view.nodes() + plain.nodes()]
+    assert [size for _, size in sorted(zip(rows, sizes, strict=True))] == sorted(sizes)
     plain.click(plain.nodes()[6])
     rows = lab.value("twin.rows(6)")
     view.expect_selected(len(rows))
