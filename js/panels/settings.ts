@@ -116,7 +116,7 @@ export function settingsPanel(store: Store): HTMLElement[] {
       sliderFor(store, "n_neighbors", "Neighbours", { min: 2, max: 60, step: 1 }),
       menuFor(store, "metric", "Metric", () => offer(store).metrics),
       ...clustererControls(store),
-      menuFor(store, "nerve", "Nerve", () => ["adjacent", "multi", "full"]),
+      menuFor(store, "nerve", "Nerve", () => ["auto", "adjacent", "multi", "full"]),
       sliderFor(store, "min_intersection", "Shared rows", { min: 1, max: 30, step: 1 }),
     ),
     section("Features", ...featureList(store)),

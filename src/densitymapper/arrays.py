@@ -33,3 +33,8 @@ def offsets(counts: Ints | Bools) -> Ints:
     starts = np.zeros(len(counts) + 1, np.int64)
     np.cumsum(counts, out=starts[1:])
     return starts
+
+
+def sums_by(labels: Ints, values: NDArray[Any], fewest: int = 0) -> Floats:
+    """The sum of the values that have each label, for at least `fewest` labels."""
+    return np.asarray(np.bincount(labels, values, fewest), float)

@@ -60,13 +60,14 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
     metric : str or function
         One of scikit-learn's metrics, or "precomputed". A `clusterer` keeps its own.
     clusterer : object with `fit_predict`, optional
-        None takes the components of the neighbour graph, which needs no radius.
+        None cuts the neighbour graph at its necks, which needs no radius.
     separation : float
-        How readily the default clusterer cuts weak links; 0 cuts none.
+        How readily the default clusterer parts groups; 0 parts none that touch.
     weighted : bool
         Pass the kernel to `clusterer` as `sample_weight`.
-    nerve : "adjacent", "multi" or "full"
-        Which nodes that share rows get an edge, and how many.
+    nerve : "auto", "adjacent", "multi" or "full"
+        Which nodes that share rows get an edge, and how many. "auto" is "multi" for the default
+        clusterer on one lens column, and "adjacent" otherwise.
     min_intersection : int
         The fewest shared rows that make an edge.
     n_jobs : int, optional
@@ -101,7 +102,7 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         clusterer: Any = None,
         separation: float = 1.0,
         weighted: bool = False,
-        nerve: str = "adjacent",
+        nerve: str = "auto",
         min_intersection: int = 1,
         n_jobs: int | None = None,
     ) -> None:
@@ -257,13 +258,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         from .topology.reeb import reeb_distance
 
         check_is_fitted(self)
-        links = self._pipeline.links()
-        # The neighbour graph is taken as the default clusterer sees it: without its outliers.
-        points = np.union1d(
-            np.flatnonzero(links.is_core | (np.diff(links.starts) > 0)), links.targets
-        )
-        pairs = np.searchsorted(points, np.column_stack(links.matrix().nonzero()))
-        rows = self._pipeline.neighbours().space.rows[points]
+        pipeline = self._pipeline
+        # The neighbour graph is taken as the default clusterer sees it: without its noise.
+        points, pairs = pipeline.skeleton().neighbour_graph()
+        rows = pipeline.neighbours().space.rows[points]
         return reeb_distance(self.graph_, pairs, self._prepared.lens.values[rows, 0])
 
     def __sklearn_tags__(self) -> Any:

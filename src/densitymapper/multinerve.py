@@ -1,71 +1,49 @@
 """The multinerve: one parallel edge for each piece of the rows that two nodes share."""
 
 import numpy as np
-from numba import njit
 
 from .arrays import Ints
+from .cluster.links import Links
 from .cluster.nodes import Nodes
-from .forest import join, root
-from .linking.links import Links
+from .cluster.places import Places
 from .nerve import Edges
-
-# Shared rows form a thin slice, which chance breaks up. Pieces are apart only if they stay apart
-# when each grows by this many links.
-_HALO = 2
-_MIN_PIECE = 3  # points; a smaller piece counts with the largest
 
 
 def split_edges(
-    edges: Edges, nodes: Nodes, links: Links, point_of_row: Ints, min_intersection: int
+    edges: Edges, nodes: Nodes, places: Places, touching: Links, cell_of_row: Ints, least: int
 ) -> Edges:
-    one_way = links.matrix()
-    both_ways = (one_way + one_way.T).tocsr()
-    scratch = np.full((2, both_ways.shape[0]), -1, np.int32)
-    held = nodes.rows
-    ends: list[Ints] = []
-    weights, shared, parallel_rows = [], [], {}
-    for pair in edges.ends:
-        first, second = (slice(*held.indptr[node : node + 2]) for node in pair)
-        rows, at, _ = np.intersect1d(held.indices[first], held.indices[second], True, True)
-        points, point_at = np.unique(point_of_row[rows], return_inverse=True)
-        piece = _pieces(both_ways.indptr, both_ways.indices, points, *scratch)
-        sizes = np.bincount(piece)
-        is_small = (sizes < _MIN_PIECE) | (np.bincount(piece[point_at]) < min_intersection)
-        piece = np.where(is_small[piece], sizes.argmax(), piece)[point_at]
-        for label in (labels := np.unique(piece)):
-            if len(labels) > 1:
-                parallel_rows[len(ends)] = rows[piece == label]
-            ends.append(pair)
-            shared.append(np.count_nonzero(piece == label))
-            weights.append(held.data[first][at[piece == label]].sum())
-    return Edges(
-        np.array(ends, np.int64).reshape(-1, 2),
-        np.array(shared, np.int64),
-        np.array(weights),
-        parallel_rows,
-    )
+    """Shared rows are in one piece if their cells touch, through cells that lie in both sets.
 
+    A piece of under `least` rows counts with the largest, as do rows whose cell is -1.
+    """
+    first_sets, steps = nodes.sets[edges.ends[:, 0]], np.diff(nodes.sets[edges.ends])[:, 0]
+    held, parts = nodes.rows, {}
+    for step in np.unique(steps):
+        before, _, pieces = places.overlaps(step, touching)
+        overlap = Places(places.cells[before], places.sets[before])
+        n_pieces = np.bincount(overlap.sets[np.unique(pieces)], minlength=nodes.sets.max() + 1)
+        piece_of_cell = np.empty(len(touching.starts), np.int64)
+        for edge in np.flatnonzero((steps == step) & (n_pieces[first_sets] > 1)):
+            first, second = (slice(*held.indptr[node : node + 2]) for node in edges.ends[edge])
+            rows, at, _ = np.intersect1d(held.indices[first], held.indices[second], True, True)
+            is_here = overlap.sets == first_sets[edge]
+            piece_of_cell[:] = -1
+            piece_of_cell[overlap.cells[is_here]] = pieces[is_here]
+            labels, piece, sizes = np.unique(piece_of_cell[cell_of_row[rows]], False, True, True)
+            sizes[(labels < 0) | (sizes < least)] = 0
+            if np.count_nonzero(sizes) > 1:
+                piece = np.where(sizes[piece], piece, sizes.argmax())
+                weights = held.data[first][at]
+                parts[edge] = [
+                    (rows[piece == p], weights[piece == p].sum()) for p in np.flatnonzero(sizes)
+                ]
 
-@njit(cache=True, nogil=True)
-def _pieces(starts: Ints, targets: Ints, points: Ints, source: Ints, queue: Ints) -> Ints:
-    """`source` is all -1, before and after."""
-    parent = np.empty(len(points), np.int64)
-    for i in range(len(points)):
-        parent[i], source[points[i]], queue[i] = i, i, points[i]
-    head, tail = 0, len(points)
-    for _ in range(_HALO):
-        for at in range(head, tail):
-            point = queue[at]
-            head += 1
-            for link in range(starts[point], starts[point + 1]):
-                other = targets[link]
-                if source[other] < 0:
-                    source[other], queue[tail] = source[point], other
-                    tail += 1
-                else:
-                    join(parent, source[point], source[other])
-    for at in range(tail):
-        source[queue[at]] = -1
-    for i in range(len(points)):
-        parent[i] = root(parent, i)
-    return parent
+    counts = np.ones(len(edges.ends), np.int64)
+    counts[list(parts)] = [len(each) for each in parts.values()]
+    old = np.repeat(np.arange(len(counts)), counts)
+    ends, shared, weights = edges.ends[old], edges.shared[old], edges.weights[old]
+    parallel_rows = {}
+    for edge, each in parts.items():
+        for number, (rows, weight) in enumerate(each, int(counts[:edge].sum())):
+            parallel_rows[number], shared[number], weights[number] = rows, len(rows), weight
+    return Edges(ends, shared, weights, parallel_rows)

@@ -8,25 +8,29 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from .arrays import Floats, read_only
+from .arrays import Floats, Ints, read_only
 from .cluster.clusterers import check_clusterer, cluster_sets
-from .cluster.components import label_components
 from .cluster.locate import locate
 from .cluster.nodes import Nodes, make_nodes
-from .cover.beta import beta_near, find_beta
-from .cover.cover import Cover, Density, Extents, make_cover
+from .cluster.places import Places, find_places
+from .cluster.reach import find_reach
+from .cluster.skeleton import Skeleton, find_skeleton
+from .cluster.strands import label_slots
+from .cluster.survey import Survey, take_survey
+from .contraction import contract
+from .cover.beta import find_beta
+from .cover.cover import Cover, Extents, make_cover
 from .cover.grid import shape
 from .cover.sets import Sets
+from .cover.widening import halfway_to_neighbours
 from .data.features import Features
 from .data.lens import Lens
 from .data.principal import scores_across
 from .data.scale import Scale, fit_scale
 from .graph import MapperGraph
-from .linking.links import Links
-from .linking.pruning import find_links
-from .linking.steps import Steps, find_steps
 from .multinerve import split_edges
 from .neighbours.geometry import Geometry
+from .neighbours.grain import Lists, find_coded, half_steps, smooth_lists
 from .neighbours.nearest import Neighbours, find_neighbours
 from .nerve import Edges, overlaps
 from .unassigned import Reason
@@ -35,6 +39,7 @@ Result = TypeVar("Result")
 
 _SEARCH = {"spacing", "n_neighbors", "metric"}
 _COVER = _SEARCH | {"n_cubes", "perc_overlap", "limits", "widening", "c_max", "kernel"}
+_SKELETON = _SEARCH | {"separation"}
 _NODES = _COVER | {"clusterer", "separation", "weighted"}
 _settings_of_stage: dict[str, set[str]] = {}
 
@@ -125,13 +130,35 @@ class Pipeline:
         return read_only(self.point_beta().take(self.neighbours().point_of_row, axis=0))
 
     @_stage(_SEARCH)
-    def steps(self) -> Steps:
-        return find_steps(self.neighbours())
+    def lists(self) -> Lists:
+        neighbours = self.neighbours()
+        is_coded = neighbours.is_far
+        if is_coded.any():
+            is_coded = find_coded(neighbours, find_neighbours(self.geometry(), None, neighbours.k))
+        return smooth_lists(neighbours, is_coded)
 
-    @_stage(_SEARCH | {"separation"})
-    def links(self) -> Links:
-        k, separation = int(self.settings["n_neighbors"]), float(self.settings["separation"])
-        return find_links(self.neighbours(), self.steps(), k, separation)
+    @_stage(_SEARCH)
+    def survey(self) -> Survey:
+        neighbours = self.neighbours()
+        return take_survey(self.lists(), neighbours.point_of_row, neighbours.lens)
+
+    @_stage(_SKELETON)
+    def skeleton(self) -> Skeleton:
+        return find_skeleton(self.survey(), float(self.settings["separation"]))
+
+    @_stage(_SKELETON)
+    def reach(self) -> tuple[Floats, Floats]:
+        """For the default clusterer: where each point is placed, and what it must span."""
+        return find_reach(self.skeleton(), self.neighbours().lens)
+
+    @_stage(_SEARCH | {"widening"})
+    def spans(self) -> Floats:
+        """For any other clusterer: what each point must span."""
+        neighbours = self.neighbours()
+        spans: Floats = np.stack([half_steps(column) for column in neighbours.lens.T], axis=1)
+        if self.settings["widening"] == "local":
+            spans = np.maximum(spans, halfway_to_neighbours(neighbours.lens, neighbours.positions))
+        return spans
 
     @_stage(_COVER)
     def cover(self) -> Cover:
@@ -139,39 +166,52 @@ class Pipeline:
 
     def prepare(self) -> None:
         """Run the stages that every cover shares, before threads or workers each would."""
-        if self.settings["clusterer"] is None or self.settings["nerve"] == "multi":
-            self.links()
+        if self.settings["clusterer"] is None:
+            self.reach()
+        elif self.settings["nerve"] == "multi":
+            self.skeleton()
         if self.settings["clusterer"] is None or self.settings["widening"] != "none":
             self.beta()
-            self.steps()
-
-    def _sets(self, values: Floats, beta: Callable[[], Floats]) -> Sets:
-        cover = self.cover()
-        if cover.widening == "none":
-            return cover.sets(values, None, None)
-        return cover.sets(values, beta(), Density(self.beta, self.steps().values))
 
     @_stage(_COVER)
     def sets(self) -> Sets:
-        return self._sets(self.scale().values, self.beta)
+        """Of the rows, for a clusterer that is handed each set by itself."""
+        cover = self.cover()  # a bad cover is refused before the search
+        if self.settings["widening"] == "none":
+            return cover.sets(self.scale().values)
+        return self._widened_sets(self.neighbours().point_of_row)
+
+    def _widened_sets(self, points: Ints | slice) -> Sets:
+        cover, values, spans = self.cover(), self.point_lens()[points], self.spans()[:, :, points]
+        if self.settings["widening"] == "local":
+            return cover.sets(values, spans)
+        return cover.sets(values, spans, cover.sigmoid(self.point_beta()[points], self.beta()))
+
+    @_stage(_COVER | _SKELETON)
+    def point_sets(self) -> Sets:
+        """Of the points, for the default clusterer."""
+        cover = self.cover()
+        if self.settings["widening"] == "local":
+            return cover.sets(*self.reach())
+        if self.settings["widening"] == "none":
+            return cover.sets(self.point_lens())
+        return self._widened_sets(slice(None))
+
+    @_stage(_COVER | _SKELETON)
+    def places(self) -> tuple[Places, Ints]:
+        sets = self.point_sets()
+        return find_places(self.skeleton(), sets)
 
     @_stage(_NODES)
     def nodes(self) -> Nodes:
         check_clusterer(self.settings)
-        return (
-            self._component_nodes() if self.settings["clusterer"] is None else self._cluster_nodes()
-        )
+        return self._strand_nodes() if self.settings["clusterer"] is None else self._cluster_nodes()
 
-    def _component_nodes(self) -> Nodes:
-        # A bad cover is refused before the search, and the sets reuse the links' scratch memory.
-        cover, links, neighbours = self.cover(), self.links(), self.neighbours()
-        sets, has_steps = (
-            self._sets(self.point_lens(), self.point_beta),
-            len(self.steps().pairs) > 0,
-        )
-        labels = label_components(links, sets, cover.hearts(sets, has_steps), neighbours.k)
-        weights = cover.kernel.weigh(sets.u)
-        return make_nodes(sets, labels, weights, Reason.ISOLATED, neighbours.point_of_row)
+    def _strand_nodes(self) -> Nodes:
+        sets, point_of_row = self.point_sets(), self.neighbours().point_of_row
+        labels = label_slots(self.skeleton(), sets, *self.places())
+        reasons = np.where(self.lists().unit_of_point < 0, Reason.CODED_LENS, Reason.ISOLATED)
+        return make_nodes(sets, labels, self.cover().kernel.weigh(sets.u), reasons, point_of_row)
 
     def _cluster_nodes(self) -> Nodes:
         sets = self.sets()
@@ -182,12 +222,27 @@ class Pipeline:
     def edges(self, nodes: Nodes) -> Edges:
         nerve, least = self.settings["nerve"], self.settings["min_intersection"]
         edges = overlaps(nodes, least, None if nerve == "full" else shape(self.cover().grid))
-        if nerve == "multi":
-            return split_edges(edges, nodes, self.links(), self.neighbours().point_of_row, least)
+        is_own = self.settings["clusterer"] is None and len(self.lens.names) == 1
+        if nerve == "multi" or (nerve == "auto" and is_own):
+            skeleton = self.skeleton()
+            cells = np.where(skeleton.is_core, skeleton.cells, -1)[self.neighbours().point_of_row]
+            return split_edges(edges, nodes, self.places()[0], skeleton.touching, cells, least)
         return edges
 
+    @_stage(_NODES | {"nerve", "min_intersection"})
+    def nerve(self) -> tuple[Nodes, Edges]:
+        nodes = self.nodes()
+        edges = self.edges(nodes)
+        if self.settings["widening"] != "local":
+            return nodes, edges
+        return contract(nodes, edges, len(self.lens.names) > 1 or self.settings["nerve"] == "full")
+
     def extents(self) -> Extents:
-        return self.cover().extents(self.sets(), self.lens.values)
+        if self.settings["clusterer"] is not None:
+            return self.cover().extents(self.sets(), self.lens.values)
+        return self.cover().extents(
+            self.point_sets(), self.lens.values[self.neighbours().space.rows]
+        )
 
     @_stage({"metric"})
     def across(self) -> Floats | None:
@@ -197,19 +252,16 @@ class Pipeline:
 
     def graph(self) -> MapperGraph:
         """For comparing settings: without what only pictures need, and with β only if asked."""
-        nodes = self.nodes()
-        graph = assemble(nodes, self.edges(nodes), self.lens, None, self.settings, None)
+        graph = assemble(*self.nerve(), self.lens, None, self.settings, None)
         return replace(graph, _beta=self.beta)
 
     def finished_graph(self) -> MapperGraph:
-        nodes, index = self.nodes(), self.features.index
-        return assemble(nodes, self.edges(nodes), self.lens, index, self.settings, self)
+        return assemble(*self.nerve(), self.lens, self.features.index, self.settings, self)
 
     def locate(self, values: Any, lens: Floats) -> csr_array:
         neighbours, lens = self.neighbours(), self.scale().forward(lens)
         found = neighbours.of_new_rows(values, self.scale().tamed(lens))
-        sets = self._sets(lens, lambda: beta_near(neighbours, *found))
-        return locate(self.nodes(), neighbours, sets, *found)
+        return locate(self.nerve()[0], neighbours, self.cover().sets(lens), *found)
 
 
 def assemble(

@@ -74,7 +74,7 @@ _RULES: dict[str, Rule] = {
     "clusterer": (_is_clusterer, "None or an object with fit_predict, such as DBSCAN(0.5)"),
     "separation": (_number(0), "a number from 0 up"),
     "weighted": (lambda value: isinstance(value, bool | np.bool_), "True or False"),
-    "nerve": _one_of("adjacent", "multi", "full"),
+    "nerve": _one_of("auto", "adjacent", "multi", "full"),
     "min_intersection": (_is_count, "a whole number from 1 up"),
     "n_jobs": (
         lambda value: value is None or (isinstance(value, Integral) and bool(value)),

@@ -19,6 +19,7 @@ class Reason(IntEnum):
     NO_FEATURES = 5
     NO_LENS = 6
     OUT_OF_FOCUS = 7
+    CODED_LENS = 8
 
 
 # What happened to the row, and what would bring it back.
@@ -34,6 +35,10 @@ _TEXT = {
     Reason.NO_FEATURES: ("without a value for any feature", "fill one in, or add a feature"),
     Reason.NO_LENS: ("without a lens value", "fill it in, or choose another lens"),
     Reason.OUT_OF_FOCUS: ("outside the focus", "fit all rows again"),
+    Reason.CODED_LENS: (
+        "far out in the lens but ordinary otherwise, as with a code for 'unknown'",
+        "correct the lens there, or use spacing='quantile'",
+    ),
 }
 
 

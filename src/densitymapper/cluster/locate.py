@@ -17,24 +17,30 @@ def locate(
     nodes: Nodes, neighbours: Neighbours, sets: Sets, positions: Ints, distances: Floats
 ) -> csr_array:
     """`sets`, `positions` and `distances` are those of the new rows."""
+    radii, fitted_rows = neighbours.radii, neighbours.space.rows
+    is_near = distances <= _nearness(neighbours) * radii[positions]
+    is_fitted = distances[:, 0] <= _SAME * radii[positions[:, 0]]
     row_of_slot = np.repeat(np.arange(len(positions)), np.diff(sets.starts))
     node_of_slot = np.full(len(row_of_slot), -1)
-    radii, fitted_rows = neighbours.radii, neighbours.space.rows
-    is_fitted = distances[:, 0] <= _SAME * radii[positions[:, 0]]
-    waiting, near = np.arange(len(row_of_slot)), _nearness(neighbours)
-    for nearest, distance in zip(positions.T, distances.T, strict=True):
-        is_near = distance[row_of_slot[waiting]] <= near * radii[nearest[row_of_slot[waiting]]]
-        asking = waiting[is_near]
+    waiting = np.flatnonzero(~is_fitted[row_of_slot])
+    for nearest, is_close in zip(positions.T, is_near.T, strict=True):
+        asking = waiting[is_close[row_of_slot[waiting]]]
         theirs = nodes.of_rows[fitted_rows[nearest[row_of_slot[asking]]]]
         slots = np.repeat(asking, np.diff(theirs.indptr))
         in_set = nodes.sets[theirs.indices] == sets.set_of_slot[slots]
         node_of_slot[slots[in_set]] = theirs.indices[in_set]
-        # A fitted row has its own answer, even if that is no node.
-        waiting = waiting[(node_of_slot[waiting] < 0) & ~is_fitted[row_of_slot[waiting]]]
+        waiting = waiting[node_of_slot[waiting] < 0]
     found = node_of_slot >= 0
-    return csr_array(
+    located = csr_array(
         (np.ones(found.sum(), bool), node_of_slot[found], offsets(found)[sets.starts]),
         (len(positions), len(nodes.ids)),
+    )
+    # A fitted row has its own nodes. So has a row whose sets' nodes were contracted into others.
+    is_left = (np.diff(located.indptr) == 0) & (np.diff(sets.starts) > 0) & is_near[:, 0]
+    copying = np.flatnonzero(is_fitted | is_left)
+    theirs = nodes.of_rows[fitted_rows[positions[copying, 0]]].tocoo()
+    return located + csr_array(
+        (np.ones(theirs.nnz, bool), (copying[theirs.row], theirs.col)), located.shape
     )
 
 

@@ -32,11 +32,12 @@ class Nodes:
 
 
 def make_nodes(
-    sets: Sets, labels: Ints, weights: Floats, noise: Reason, unit_of_row: Ints | None = None
+    sets: Sets, labels: Ints, weights: Floats, noise: Reason | Ints, unit_of_row: Ints | None = None
 ) -> Nodes:
     """`labels` and `weights` are by slot, and the nodes take over `weights`.
 
-    If the sets hold points, `unit_of_row` maps to them.
+    If the sets hold points, `unit_of_row` maps to them. `noise` is the reason for a row that is
+    in no cluster, or an array of one for each.
     """
     label_counts = np.zeros(prod(sets.shape), labels.dtype)
     np.maximum.at(label_counts, sets.set_of_slot, labels + 1)
@@ -84,8 +85,12 @@ def _gather(
         starts[row + 1] = count
 
 
-def _reasons(sets: Sets, labels: Ints, units: Ints, noise: Reason) -> Ints:
+def _reasons(sets: Sets, labels: Ints, units: Ints, noise: Reason | Ints) -> Ints:
     first, last = sets.starts[units], sets.starts[units + 1]
     skipped = np.flatnonzero(labels == SKIPPED)
     all_skipped = np.searchsorted(skipped, last) - np.searchsorted(skipped, first) == last - first
-    return np.select([first == last, all_skipped], [Reason.OUTSIDE_COVER, Reason.SMALL_SET], noise)
+    return np.select(
+        [first == last, all_skipped],
+        [Reason.OUTSIDE_COVER, Reason.SMALL_SET],
+        np.broadcast_to(noise, len(sets.starts) - 1)[units],
+    )

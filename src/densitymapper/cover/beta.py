@@ -10,17 +10,13 @@ from ..progress import on_threads, spans
 
 def find_beta(neighbours: Neighbours) -> Floats:
     """Points × lens columns, in lens units."""
-    return beta_near(neighbours, neighbours.positions, neighbours.distances)
-
-
-def beta_near(neighbours: Neighbours, positions: Ints, distances: Floats) -> Floats:
-    """β for rows that have these neighbours among the fitted points."""
-    lens, everyone = np.ascontiguousarray(neighbours.lens.T), neighbours.positions
+    positions, distances = neighbours.positions, neighbours.distances
+    lens = np.ascontiguousarray(neighbours.lens.T)
     raw = np.empty_like(lens)
     on_threads(
         "Measuring density",
-        lambda span: _span(lens, everyone, raw, *span),
-        spans(len(everyone), len(everyone) // 4),
+        lambda span: _span(lens, positions, raw, *span),
+        spans(len(positions), len(positions) // 4),
     )
     beta = np.empty((len(positions), len(lens)))
 
@@ -48,7 +44,7 @@ def _span(lens: Floats, positions: Ints, raw: Floats, start: int, stop: int) -> 
 def _smooth(raw: Floats, positions: Ints, cosines: Floats, beta: Floats) -> None:
     for column in range(len(raw)):
         for point in range(len(positions)):
-            # A new row may be equally far from all its neighbours, which gives each no weight.
+            # A point with no neighbours has no weights to add up.
             weights = 1e-30
             total = weights * raw[column, positions[point, 0]]
             for slot in range(positions.shape[1] - 1):

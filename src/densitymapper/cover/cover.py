@@ -1,7 +1,7 @@
 """The density-based cover: a grid over the lens, and how far each row reaches into it."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,9 @@ from ..arrays import Floats
 from ..data.column import as_numbers
 from ..data.scale import Scale
 from .grid import Grid, cube_counts, make_axis, per_column
-from .kernels import Kernel, read_kernel
+from .kernels import BUILT_IN, Kernel, read_kernel
 from .sets import Sets, find_ranges, find_sets, require_room
-from .widening import across_steps, local, sigmoid
+from .widening import local, sigmoid
 
 _SAMPLE = 1000
 
@@ -24,58 +24,40 @@ class Extents(NamedTuple):
     reach: tuple[Floats, ...]  # over the rows of the widened sets; NaN where there are none
 
 
-class Density(NamedTuple):
-    """What widening needs to know about the fitted rows."""
-
-    beta: Callable[[], Floats]  # rows × lens columns
-    steps: tuple[Floats, ...]  # for each lens column, the pairs of values that links join
-
-
 @dataclass(frozen=True)
 class Cover:
     grid: Grid
     scale: Scale
     kernel: Kernel
-    widening: str
     c_max: float
     ends: Floats  # (2, columns): values beyond these count as lying on them
 
-    def _columns(self, values: Floats) -> Floats:
-        return np.clip(values.T, *self.ends[:, :, None], order="C")
+    def sets(
+        self, values: Floats, spans: Floats | None = None, extra: Floats | float = 0.0
+    ) -> Sets:
+        """The sets of rows with these scaled lens values. Without `spans`, they are not widened.
 
-    def sets(self, values: Floats, beta: Floats | None, fitted: Density | None) -> Sets:
-        """For rows with these scaled lens values. Only plain Mapper needs no β."""
-        columns = self._columns(values)
-        extra = np.zeros_like(columns)
-        if beta is not None and fitted is not None:
+        `spans` is (2, columns, rows): how far below and above its value each row must reach.
+        `extra` is a reach beyond the base radius that it has in any case.
+        """
+        columns = np.clip(values.T, *self.ends[:, :, None], order="C")
+        margins = np.zeros((2, *columns.shape))
+        if spans is not None:
             for j, axis in enumerate(self.grid):
-                if self.widening == "local":
-                    extra[j] = local(beta[:, j])
-                else:
-                    extra[j] = sigmoid(beta[:, j], fitted.beta()[:, j], axis, self.c_max)
-                if len(fitted.steps[j]):
-                    extra[j] = np.maximum(extra[j], across_steps(columns[j], fitted.steps[j], axis))
-                # A row on a boundary stays inside in any units and at any offset.
-                extra[j] += 1e-6 * axis.radius + 4 * np.spacing(np.abs(axis.centres).max())
-        return find_sets(columns, extra, self.grid, self.kernel.support)
+                margins[:, j] = local(spans[:, j], axis)
+            np.maximum(margins, extra, out=margins)
+            # A row on a boundary stays inside in any units and at any offset.
+            margins += [[1e-6 * a.radius + 4 * np.spacing(abs(a.centres).max())] for a in self.grid]
+        return find_sets(columns, margins, self.grid, self.kernel.support)
 
     def base_sets(self, values: Floats) -> Sets:
-        columns = self._columns(values)
-        return find_sets(columns, np.zeros_like(columns), self.grid, 1.0)
+        """The base intervals, whatever the kernel."""
+        return replace(self, kernel=BUILT_IN["square"]).sets(values)
 
-    def hearts(self, sets: Sets, has_steps: bool) -> Floats:
-        """For each row, the u up to which it is in a set's heart.
-
-        The hearts tile the lens, are too thick for a link to jump, and hold the margins of the sets
-        beside them. Sets are all heart where that cannot be had, and in plain Mapper.
-        """
-        axis, reach = self.grid[0], sets.reach[0]
-        if self.widening == "none" or has_steps or len(self.grid) > 1 or len(axis.centres) == 1:
-            return np.full(len(reach), np.inf)
-        step = axis.centres[1] - axis.centres[0]
-        half = np.maximum(2 * (reach - axis.radius), self.kernel.support * reach - step)
-        hearts: Floats = half.clip(min=step / 2) / reach + 1e-5
-        return hearts
+    def sigmoid(self, beta: Floats, fitted_beta: Floats) -> Floats:
+        """The paper's `extra` reach, as lens columns × rows."""
+        columns = zip(beta.T, fitted_beta.T, self.grid, strict=True)
+        return np.array([sigmoid(*column, self.c_max) for column in columns])
 
     def extents(self, sets: Sets, lens: Floats) -> Extents:
         starts, rows, _ = sets.by_set()
@@ -112,9 +94,9 @@ def make_cover(scale: Scale, settings: Mapping[str, Any]) -> Cover:
     kernel = read_kernel(settings["kernel"])
     # A sample of the base intervals' rows shows a hopeless cover before the neighbour search.
     sample = np.ascontiguousarray(scale.values[:: 1 + len(scale.values) // _SAMPLE].T)
-    per_row = find_ranges(sample, np.zeros_like(sample), grid)[1].prod(axis=0).mean()
+    per_row = find_ranges(sample, np.zeros((2, *sample.shape)), grid)[1].prod(axis=0).mean()
     require_room(per_row * len(scale.values), len(scale.values))
-    return Cover(grid, scale, kernel, settings["widening"], settings["c_max"], ends)
+    return Cover(grid, scale, kernel, settings["c_max"], ends)
 
 
 def _read_limits(limits: Any, scale: Scale) -> Floats:

@@ -17,6 +17,7 @@ class Axis(NamedTuple):
     radius: float
     lower: Floats
     upper: Floats
+    bounds: tuple[float, float]  # the range that they divide
 
 
 Grid = tuple[Axis, ...]
@@ -56,4 +57,4 @@ def make_axis(least: float, most: float, count: int, overlap: float) -> Axis:
     # Without overlap, rounding can leave slivers between the intervals and at the ends.
     lower[0], upper[-1] = min(lower[0], least), max(upper[-1], most)
     upper[:-1] = np.maximum(upper[:-1], np.nextafter(lower[1:], -np.inf))
-    return Axis(centres, radius, lower, upper)
+    return Axis(centres, radius, lower, upper, (least, most))

@@ -22,7 +22,6 @@ class Sets:
     starts: Ints  # row i has the slots starts[i]:starts[i + 1]
     set_of_slot: Ints  # a flat index into the grid
     u: Floats  # of each slot: the row's distance from the set's centre, in reaches
-    reach: Floats  # lens columns × rows
     shape: tuple[int, ...]
 
     def by_set(self) -> tuple[Ints, Ints, Ints]:
@@ -34,7 +33,7 @@ class Sets:
 
 
 def find_sets(values: Floats, extra: Floats, grid: Grid, support: float) -> Sets:
-    """`values` and their `extra` reach are lens columns × rows."""
+    """`values` is lens columns × rows, and `extra` is such an array of reach for each side."""
     reach = extra + np.array([[axis.radius] for axis in grid])
     margin = extra + (support - 1) * reach if support != 1 else extra
     first, count = find_ranges(values, margin, grid)
@@ -47,14 +46,14 @@ def find_sets(values: Floats, extra: Floats, grid: Grid, support: float) -> Sets
     set_of_slot, u = np.empty(starts[-1], np.int32), np.empty(starts[-1])
     sizes = np.array(shape(grid))
     _fill(values, reach, first, count, centres, sizes, support, starts, set_of_slot, u)
-    return Sets(starts, set_of_slot, u, reach, shape(grid))
+    return Sets(starts, set_of_slot, u, shape(grid))
 
 
 def find_ranges(values: Floats, margin: Floats, grid: Grid) -> tuple[Ints, Ints]:
     """In each lens column, each row's first interval and how many it is in."""
     first, count = np.empty((2, *values.shape), np.int32)
     for j, axis in enumerate(grid):
-        _ranges(values[j], margin[j], axis.lower, axis.upper, first[j], count[j])
+        _ranges(values[j], margin[0, j], margin[1, j], axis.lower, axis.upper, first[j], count[j])
     return first, count
 
 
@@ -69,12 +68,18 @@ def require_room(memberships: float, n_rows: int) -> None:
 
 @njit(cache=True, nogil=True, error_model="numpy")
 def _ranges(
-    values: Floats, margin: Floats, lower: Floats, upper: Floats, first: Ints, count: Ints
+    values: Floats,
+    below: Floats,
+    above: Floats,
+    lower: Floats,
+    upper: Floats,
+    first: Ints,
+    count: Ints,
 ) -> None:
     n = len(lower)
     per_unit = (n - 1) / (upper[-1] - upper[0]) if upper[-1] > upper[0] else 0.0
     for row in range(len(values)):
-        least, most = values[row] - margin[row], values[row] + margin[row]
+        least, most = values[row] - below[row], values[row] + above[row]
         # Arithmetic finds the place; comparing with the bounds settles it, as KeplerMapper does.
         start = int(min(max((least - upper[0]) * per_unit + 1, 0.0), n))
         while start > 0 and upper[start - 1] >= least:
@@ -114,8 +119,8 @@ def _fill(
                 prefix, furthest = set_of_slot[start + old] * sizes[column], u[start + old]
                 for step in range(n):
                     index = first[column, row] + step
-                    away = abs(values[column, row] - centres[column, index])
-                    away = min(away / max(reach[column, row], 1e-300), support)
+                    away = centres[column, index] - values[column, row]
+                    away = min(abs(away) / max(reach[int(away > 0), column, row], 1e-300), support)
                     set_of_slot[start + old * n + step] = prefix + index
                     u[start + old * n + step] = max(furthest, away)
             filled *= n

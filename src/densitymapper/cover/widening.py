@@ -1,14 +1,22 @@
-"""How much further than the base radius each row reaches: (c − 1)·r."""
+"""How much further than the base radius each row reaches, downward and upward: (c − 1)·r."""
 
 import numpy as np
+from numba import njit
 from scipy.special import expit
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .grid import Axis
 
 
-def local(beta: Floats) -> Floats:
-    return beta / 2
+def local(span: Floats, axis: Axis) -> Floats:
+    """The least widening that puts a row in the nearest set to every value that it must span.
+
+    `span` is (2, rows): how far below and above its own value that goes. Two rows that span the
+    same value then share a set. Where the overlap is already enough, nothing widens.
+    """
+    step = axis.centres[1] - axis.centres[0] if len(axis.centres) > 1 else 0.0
+    extra: Floats = np.maximum(span - (axis.radius - step / 2), 0)
+    return extra
 
 
 def sigmoid(beta: Floats, fitted_beta: Floats, axis: Axis, c_max: float) -> Floats:
@@ -20,18 +28,19 @@ def sigmoid(beta: Floats, fitted_beta: Floats, axis: Axis, c_max: float) -> Floa
     return extra
 
 
-def across_steps(values: Floats, steps: Floats, axis: Axis) -> Floats:
-    """The least widening that brings both ends of each (lower, upper) step into one set.
+def halfway_to_neighbours(lens: Floats, positions: Ints) -> Floats:
+    """Spans that go halfway to the furthest neighbour on each side, as (2, columns, points)."""
+    spans = np.zeros((2, *lens.T.shape))
+    _halfway(np.ascontiguousarray(lens.T), positions, spans)
+    return spans
 
-    Neighbours seldom cross the steps of a lens with few values, so β does not see them.
-    """
-    middles = steps.mean(axis=1)
-    # A middle on the border between two intervals must fall the same way in any units.
-    nudged = middles + 1e-3 * axis.radius
-    meeting = np.searchsorted((axis.centres[1:] + axis.centres[:-1]) / 2, nudged)
-    shortfalls = axis.lower[meeting] - steps[:, 0], steps[:, 1] - axis.upper[meeting]
-    extra = np.zeros(len(values))
-    for ends, shortfall in zip(steps.T, shortfalls, strict=True):
-        step = np.searchsorted(ends, values).clip(max=len(ends) - 1)
-        extra = np.maximum(extra, np.where(ends[step] == values, shortfall[step], 0))
-    return extra
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _halfway(lens: Floats, positions: Ints, spans: Floats) -> None:
+    for column in range(len(lens)):
+        for point in range(len(positions)):
+            least = most = lens[column, point]
+            for other in positions[point]:
+                least, most = min(least, lens[column, other]), max(most, lens[column, other])
+            spans[0, column, point] = (lens[column, point] - least) / 2
+            spans[1, column, point] = (most - lens[column, point]) / 2

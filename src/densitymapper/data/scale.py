@@ -53,11 +53,22 @@ def _bulk(values: Floats) -> tuple[float, float]:
     """The range of sorted values, less the few that would leave most of a uniform grid empty."""
     if values[-1] - values[0] <= 4 * np.spacing(abs(values[0])):  # constant but for rounding
         return values[0], values[0]
+    values = -_without_code(-_without_code(values)[::-1])[::-1]
     tail = int(np.ceil(_TAIL * len(values)))
     if len(values) < 20 or values[tail] == values[-1 - tail]:
         return values[0], values[-1]
     span = values[-1 - tail] - values[tail]
     return -_last_near(-values[tail::-1], span), _last_near(values[-1 - tail :], span)
+
+
+def _without_code(values: Floats) -> Floats:
+    """Sorted values less the least, if that is a code for "unknown" such as -999.
+
+    A code is one value, far from the others, in any share of the rows up to a half.
+    """
+    rest = values[np.searchsorted(values, values[0], "right") :]
+    is_code = 2 * len(rest) > len(values) >= 20 and len(np.unique(rest[:: 1 + len(rest) // 20])) > 3
+    return rest if is_code and rest[0] - values[0] > _FENCE * (rest[-1] - rest[0]) else values
 
 
 def _last_near(tail: Floats, span: float) -> float:

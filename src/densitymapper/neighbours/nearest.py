@@ -54,7 +54,7 @@ class Neighbours:
     def wider(self, points: Ints, k: int) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, with more neighbours for some points."""
         found = self._index.nearest(self.space.take(points), min(k + 1, len(self.positions)))
-        return _self_first(points, *found)
+        return self_first(points, *found)
 
     def of_new_rows(self, values: Any, lens: Floats | None = None) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, for rows that were not fitted."""
@@ -90,7 +90,7 @@ def find_neighbours(geometry: Geometry, scale: Scale | None, n_neighbors: int) -
     renumbered = np.empty_like(points)
     renumbered[index.order] = points
     return Neighbours(
-        *_self_first(points, *index.nearest(None, k + 1)),
+        *self_first(points, *index.nearest(None, k + 1)),
         lens.take(index.order, axis=0),
         (lens != given).any(axis=1)[index.order],
         renumbered[point_of_row],
@@ -102,7 +102,7 @@ def find_neighbours(geometry: Geometry, scale: Scale | None, n_neighbors: int) -
     )
 
 
-def _self_first(points: Ints, positions: Ints, distances: Floats) -> tuple[Ints, Floats]:
+def self_first(points: Ints, positions: Ints, distances: Floats) -> tuple[Ints, Floats]:
     """Distinct rows can be at distance 0, as when a reduction drops all that they differ in."""
     wrong = np.flatnonzero(positions[:, 0] != points)
     is_self = positions[wrong] == points[wrong, None]

@@ -49,7 +49,7 @@ _found: WeakKeyDictionary[MapperGraph, list[Branch]] = WeakKeyDictionary()
 def branches(graph: MapperGraph) -> list[Branch]:
     """The graph's branches, those with the most rows first. Each node is in exactly one."""
     if graph not in _found:
-        paths = _paths(_inner_edges(graph), graph.node_lens[:, 0].tolist())
+        paths = branch_paths(graph)
         held, component = rows_held(graph, paths), components(graph)
         rows = np.split(read_only(held.indices.astype(np.intp)), held.indptr[1:-1])
         _found[graph] = [
@@ -57,6 +57,11 @@ def branches(graph: MapperGraph) -> list[Branch]:
             for number, at in enumerate(np.argsort(-np.diff(held.indptr), kind="stable"))
         ]
     return list(_found[graph])
+
+
+def branch_paths(graph: MapperGraph) -> list[Ints]:
+    """The nodes of each branch, in no order of size, which is far quicker than finding its rows."""
+    return _paths(_inner_edges(graph), graph.node_lens[:, 0].tolist())
 
 
 def rows_held(graph: MapperGraph, groups: list[Ints]) -> csr_array:

@@ -1,29 +1,57 @@
 """n_cubes="auto": a resolution in the widest range over which the graph keeps its shape."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from ..graph import MapperGraph
 from ..pipeline import Pipeline
+from ..topology.branches import branch_paths
 from .sweep import measure_all
 
 _LADDER = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128)
+_COARSE = 10  # cubes
 _MOST_CUBES = 1100
 _ROWS_PER_CUBE = 3
-_MOST_SETS_PER_ROW = 12
+_ROWS_PER_NODE = 7
+_NODES_FOR_ANY_DATA = 36
+_NODES_PER_ROW = 2.5  # for each lens column
 _TALL = 1.5  # times β; a chance hole in the sample is about one neighbourhood tall
+_FLARE_SHARE = 0.01  # of the rows; a smaller branch may come and go
+_TOLERANCE = 0.15  # the share of its features in which a graph may differ and keep its shape
+_LASTING = 3  # rungs
 _MARGIN = 3  # rungs above the coarsest that works: any finer only adds nodes
 
 
 class Choice(NamedTuple):
+    """What `n_cubes="auto"` chose. Printing it gives a sentence.
+
+    Attributes
+    ----------
+    n_cubes : int
+    betti : (int, int)
+        The components and loops of the graph.
+    stability : float
+        The share of the resolutions tried at which the graph has about the same components, loops
+        and ends.
+    stable_range : (int, int)
+        The fewest and the most cubes of the run of such resolutions that holds `n_cubes`.
+    is_stable : bool
+        False if no shape lasted, so that a coarse cover was taken.
+    """
+
     n_cubes: int
     betti: tuple[int, int]
-    stability: float  # the share of the resolutions tried that gave these Betti numbers
+    stability: float
     stable_range: tuple[int, int]
+    is_stable: bool
 
     def __str__(self) -> str:
+        if not self.is_stable:
+            return (
+                f"Took a coarse cover of {self.n_cubes} cubes, since the graph changes with every "
+                "resolution. Do not read much into its loops and branches."
+            )
         return (
             f"Chose {self.n_cubes} cubes: {self.betti[0]} component(s) and {self.betti[1]} loop(s) "
             f"hold from {self.stable_range[0]} to {self.stable_range[1]} cubes, and at "
@@ -32,34 +60,59 @@ class Choice(NamedTuple):
 
 
 class _Verdict(NamedTuple):
+    n_cubes: int
+    components: int
+    loops: int
+    flares: int
     is_credible: bool
-    betti: tuple[int, int]
+    has_parallel_edges: bool
+
+    def is_like(self, other: "_Verdict") -> bool:
+        ours, theirs = np.array(self[1:4]), np.array(other[1:4])
+        return bool(np.abs(ours - theirs).sum() <= _TOLERANCE * min(ours.sum(), theirs.sum()))
 
 
 def choose_resolution(pipeline: Pipeline) -> Choice:
-    counts = _candidates(pipeline)
-    settings = [{"n_cubes": count} for count in counts]
-    verdicts = list(measure_all(pipeline, settings, _judge, "Choosing the resolution"))
-    runs = [
-        (verdict, list(run)) for verdict, run in groupby(range(len(counts)), verdicts.__getitem__)
-    ]
-    best, run = max(
-        reversed(runs), key=lambda each: (each[0].is_credible and len(each[1]) > 2, len(each[1]))
-    )
-    # A coarse cover is stable because it steps over small loops. Real ones that last overrule it.
-    for verdict, finer in runs:
-        lasts = verdict.is_credible and finer[0] > run[0] and len(finer) >= 2
-        if lasts and verdict.betti[0] <= best.betti[0] and verdict.betti[1] > best.betti[1]:
-            best, run = verdict, finer
+    verdicts = _climb(pipeline)
+    runs: list[list[_Verdict]] = []
+    for verdict in verdicts:
+        if runs and verdict.is_like(runs[-1][0]):
+            runs[-1].append(verdict)
+        else:
+            runs.append([verdict])
+    lasting = [run for run in runs if len(run) >= min(_LASTING, len(verdicts))]
+    if lasting:
+        run = _best_run(lasting, runs)
+        # A loop between two nodes is easier to see at a resolution that gives it more.
+        finer = run[min(len(run) // 2, _MARGIN) :]
+        chosen = next((each for each in finer if not each.has_parallel_edges), finer[0])
+    else:
+        coarse = [each for each in verdicts if each.n_cubes <= _COARSE] or verdicts[:1]
+        chosen = coarse[-1]
+        run = next(run for run in runs if chosen in run)
     return Choice(
-        counts[run[min(len(run) // 2, _MARGIN)]],
-        best.betti,
-        float(np.mean([verdict.betti == best.betti for verdict in verdicts])),
-        (counts[run[0]], counts[run[-1]]),
+        chosen.n_cubes,
+        (chosen.components, chosen.loops),
+        float(np.mean([verdict.is_like(chosen) for verdict in verdicts])),
+        (run[0].n_cubes, run[-1].n_cubes),
+        bool(lasting),
     )
 
 
-def _candidates(pipeline: Pipeline) -> list[int]:
+def _best_run(lasting: list[list[_Verdict]], runs: list[list[_Verdict]]) -> list[_Verdict]:
+    best = max(lasting, key=lambda run: (any(each.is_credible for each in run), len(run)))
+    # A coarse cover is stable because it steps over small features. Lasting ones overrule it.
+    for run in runs[runs.index(best) + 1 :]:
+        old, new, length = best[0], run[0], sum(each.is_credible for each in run)
+        has_loop = new.loops > old.loops and length >= _LASTING - 1
+        has_flare = new.loops == old.loops and new.flares > old.flares and length >= _LASTING
+        if new.components <= old.components and (has_loop or has_flare):
+            best = run
+    return best
+
+
+def _climb(pipeline: Pipeline) -> list[_Verdict]:
+    """The verdicts on each resolution, from a coarse one to the finest that the rows fill."""
     n_rows, n_columns = pipeline.lens.values.shape
     if 2**n_columns > _MOST_CUBES:
         raise ValueError(
@@ -68,28 +121,54 @@ def _candidates(pipeline: Pipeline) -> list[int]:
         )
     most = min(n_rows / _ROWS_PER_CUBE, _MOST_CUBES) ** (1 / n_columns)
     counts = [count for count in _LADDER if count <= most] or [1]
-    if n_columns > 1 and pipeline.settings["widening"] == "local":
-        # Sets multiply with each column, and intervals narrower than β resolve nothing more.
-        widths = np.median(pipeline.beta(), axis=0) / np.ptp(pipeline.scale().bulk, axis=0).clip(
-            1e-300
-        )
-        counts = counts[:2] + [
-            n for n in counts[2:] if np.prod(1.5 + n * widths) <= _MOST_SETS_PER_ROW
-        ]
-    return [count for count in counts if count >= min(10, counts[-1] / 4)]
+    first = sum(count < min(_COARSE, counts[-1] / 4) for count in counts)
+    verdicts: list[_Verdict] = []
+    settings = [{"n_cubes": count} for count in counts[first:]]
+    for verdict, is_filled in measure_all(pipeline, settings, _judge, "Choosing the resolution"):
+        if not is_filled:
+            break
+        verdicts.append(verdict)
+    # If few of those were coarse enough, go down the ladder for more.
+    for count in reversed(counts[:first]):
+        if len(verdicts) < _LASTING:
+            verdict, is_filled = _judge(pipeline.but(n_cubes=count).graph())
+            verdicts[:0] = [verdict] * is_filled
+    return verdicts or [verdict]
 
 
-def _judge(graph: MapperGraph) -> _Verdict:
-    """A graph is credible if it holds most rows, and none of its loops could be a chance hole."""
-    is_credible = 2 * len(graph.unassigned) < graph.n_rows
-    if is_credible and graph.betti[1] and len(graph.lens.names) == 1 and graph.beta is not None:
-        beta, lens = graph.node_means(graph.beta[:, 0]), graph.node_lens[:, 0]
-        if graph.settings["spacing"] == "quantile":
-            lens = np.searchsorted(np.sort(graph.lens.values[:, 0]), lens) / graph.n_rows
-        loops = (feature.nodes for feature in graph.persistence() if feature.kind == "Ext1")
-        cycles = ([graph.node_index(node) for node in loop] for loop in loops)
-        is_credible = all(
-            np.ptp(lens[cycle]) > min(_TALL * beta[cycle].mean(), np.ptp(lens) / 2)
-            for cycle in cycles
-        )
-    return _Verdict(is_credible, graph.betti)
+def _judge(graph: MapperGraph) -> tuple[_Verdict, bool]:
+    """The verdict, and whether the rows fill the nodes without being smeared over them."""
+    overlap = np.max(graph.settings["perc_overlap"])
+    per_row = max(_NODES_PER_ROW, 1.25 / (1 - overlap)) ** len(graph.lens.names)
+    is_filled = graph.n_nodes <= max(graph.n_rows / _ROWS_PER_NODE, _NODES_FOR_ANY_DATA)
+    if graph.settings["widening"] == "local":
+        is_filled &= len(graph.node_rows) <= per_row * (graph.n_rows - len(graph.unassigned))
+    has_parallel_edges = not np.diff(graph.edges, axis=0).any(axis=1).all()
+    shape = *graph.betti, _flares(graph)
+    verdict = _Verdict(graph.settings["n_cubes"], *shape, _is_credible(graph), has_parallel_edges)
+    return verdict, bool(is_filled)
+
+
+def _flares(graph: MapperGraph) -> int:
+    """The branches that have a free end and enough rows. A path counts as two."""
+    is_tip = np.bincount(graph.edges.ravel(), minlength=graph.n_nodes) == 1
+    sizes, least = graph.node_sizes, _FLARE_SHARE * len(graph.node_rows)
+    return sum(
+        int(is_tip[path].sum()) for path in branch_paths(graph) if sizes[path].sum() >= least
+    )
+
+
+def _is_credible(graph: MapperGraph) -> bool:
+    """Whether the graph holds most rows, and none of its loops could be a chance hole."""
+    if 2 * len(graph.unassigned) >= graph.n_rows:
+        return False
+    if not graph.betti[1] or len(graph.lens.names) > 1 or graph.beta is None:
+        return True
+    beta, lens = graph.node_means(graph.beta[:, 0]), graph.node_lens[:, 0]
+    if graph.settings["spacing"] == "quantile":
+        lens = np.searchsorted(np.sort(graph.lens.values[:, 0]), lens) / graph.n_rows
+    loops = (feature.nodes for feature in graph.persistence() if feature.kind == "Ext1")
+    cycles = ([graph.node_index(node) for node in loop] for loop in loops)
+    return all(
+        np.ptp(lens[cycle]) > min(_TALL * beta[cycle].mean(), np.ptp(lens) / 2) for cycle in cycles
+    )

@@ -1,0 +1,93 @@
+"""Communities of the neighbour graph, by the Louvain method (Blondel and others, 2008)."""
+
+import numpy as np
+from numba import njit
+
+from ..arrays import Bools, Floats, Ints, sums_by
+from . import constants
+from .links import Links, degrees, quotient
+
+_PASSES = 8
+
+
+def renumbered(labels: Ints) -> Ints:
+    """From 0 without gaps, in the same order. -1 stays."""
+    is_used = np.bincount(labels + 1)[1:] > 0
+    numbers: Ints = np.append(np.cumsum(is_used, dtype=np.int32) - 1, np.int32(-1))[labels]
+    return numbers
+
+
+def find_communities(links: Links) -> tuple[Ints, Ints]:
+    """Each point's cell and community.
+
+    The cells are Louvain's first level, of about a neighbourhood each. The communities are its
+    last, and there are many more of them than there are real groups.
+    """
+    volumes = degrees(links)
+    resolution = np.clip(len(volumes) / constants.POINTS_PER_RESOLUTION, 2, constants.RESOLUTION)
+    penalty = resolution / max(volumes.sum(), 1e-30)
+    cells = _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
+    communities = _climb(quotient(links, cells), sums_by(cells, volumes), penalty)[cells]
+    return cells, communities
+
+
+def _climb(links: Links, volumes: Floats, penalty: float) -> Ints:
+    labels = _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
+    if labels.max() + 1 == len(labels):
+        return labels
+    above = _climb(quotient(links, labels), sums_by(labels, volumes), penalty)
+    return _moved(links, volumes, penalty, above[labels])
+
+
+def _moved(links: Links, volumes: Floats, penalty: float, labels: Ints) -> Ints:
+    n = len(labels)
+    totals = sums_by(labels, volumes, n)
+    _move(
+        links,
+        volumes,
+        penalty,
+        labels,
+        totals,
+        np.zeros(n),
+        np.empty(n, np.int32),
+        np.ones(n, bool),
+    )
+    return renumbered(labels)
+
+
+@njit(cache=True, nogil=True)
+def _move(
+    links: Links,
+    volumes: Floats,
+    penalty: float,
+    labels: Ints,
+    totals: Floats,
+    pull: Floats,
+    met: Ints,
+    is_due: Bools,
+) -> None:
+    """Move each vertex to the label that gains the most modularity, until none gains."""
+    starts, targets, weights = links
+    for _ in range(_PASSES):
+        for vertex in range(len(labels)):
+            if not is_due[vertex]:
+                continue
+            is_due[vertex], count = False, 0
+            for link in range(starts[vertex], starts[vertex + 1]):
+                label = labels[targets[link]]
+                met[count] = label
+                count += pull[label] == 0 and weights[link] > 0
+                pull[label] += weights[link]
+            best = old = labels[vertex]
+            totals[old] -= volumes[vertex]
+            most = pull[old] - penalty * volumes[vertex] * totals[old]
+            for label in met[:count]:
+                gain = pull[label] - penalty * volumes[vertex] * totals[label]
+                if gain > most + 1e-4 * volumes[vertex]:
+                    best, most = label, gain
+                pull[label] = 0
+            labels[vertex] = best
+            totals[best] += volumes[vertex]
+            if best != old:
+                for link in range(starts[vertex], starts[vertex + 1]):
+                    is_due[targets[link]] |= labels[targets[link]] != best

@@ -1,0 +1,35 @@
+"""The default clusterer's constants. `python -m benchmarks.ablation` shows what each is worth.
+
+Where a value is divided by `separation`, 0 turns its rule off.
+"""
+
+# Links and communities
+LINKS_PER_LOG = 0.147  # of n_neighbors, for each e-fold of the points: all of them from 900 points
+RANK_DECAY = 2.0  # the last neighbour's link weighs exp(-this) of the first's
+RESOLUTION = 5.0  # of modularity; well above 1, so that no community holds two real groups
+POINTS_PER_RESOLUTION = 300  # in small data the resolution is lower, down to 2
+
+# Necks
+DEPTH = 4  # links from a border to the furthest point that its parallel cut considers
+TEAR = 0.14  # the ratio of cuts under which two groups are separate pieces
+LOW_DIMENSION = 4.0  # above this, links are long: they leave no chance holes, but thin out sooner
+TEAR_SLACK = 2.0  # points' worth of links by which a cut may be light by chance
+NECK_SLACK = 0.6  # the same for strands, whose links weigh less at a border
+NECK_PER_DIMENSION = 0.13  # the ratio that parts strands grows by this with each dimension
+NECK_PER_CONTACT = 0.03  # but by no more than this for each community that one touches
+FREE_CONTACTS = 5  # which are added to those
+TUBE_NECK = 0.5  # nor is it above this where one group carries on from another along the lens
+TUBE_SHARE = 0.4  # of its outside links, which must go to the other for that
+
+# Gaps and noise. Each is how many times longer than usual a distance may be, less one.
+GAP = 0.7
+OUTLIER = 2.0
+CLIFF = 1.0
+PLATEAU = 0.5
+CLIFF_LINKS = 2  # how far from denser data the sparse points are in doubt
+CLEAR_SHARE = 0.4  # of a sparse region, which must be beyond doubt for it to be data
+FEWEST_ROWS = 5  # that make a piece of their own
+
+# Cells and nodes
+CURVE_DIMENSION = 1.5  # under this, a hole among a few cells is a small ring
+FRAYED = 0.4  # the share of its links that a strand may lose to others in a set, and stand alone

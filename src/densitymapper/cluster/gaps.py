@@ -1,0 +1,84 @@
+"""Gaps that the neighbour lists leap, because one side has too few points to fill them.
+
+A gap is real when it is much longer than any step inside either side, as in Felzenszwalb and
+Huttenlocher's segmentation (2004).
+"""
+
+import numpy as np
+from numba import njit
+
+from ..arrays import Bools, Floats, Ints
+from ..forest import root
+from . import constants
+from .survey import Survey
+
+
+def find_outliers(survey: Survey, leniency: float) -> Bools:
+    """Points whose nearest neighbour is far beyond its own neighbourhood, and nearly any other."""
+    radii, nearest = survey.radii, min(1, survey.positions.shape[1] - 1)
+    usual = np.maximum(radii[survey.positions[:, nearest]], np.quantile(radii, 0.9))
+    is_outlier: Bools = survey.distances[:, nearest] > (1 + constants.OUTLIER * leniency) * usual
+    return is_outlier
+
+
+def find_islands(survey: Survey, cells: Ints, is_outlier: Bools, leniency: float) -> Ints:
+    """The island of each point, by single linkage of the cells that stops at gaps."""
+    positions, distances, factor = survey.positions, survey.distances, 1 + constants.GAP * leniency
+    # A cell's own longest step is taken to be the longest way to a second neighbour.
+    longest = np.zeros(cells.max() + 1, np.float32)
+    np.maximum.at(longest, cells, distances[:, min(2, distances.shape[1] - 1)].copy())
+    parent, linked = np.arange(len(longest), dtype=np.int32), np.where(is_outlier, -1, cells)
+    ends, lengths = np.empty((positions.size, 2), np.int32), np.empty(positions.size, np.float32)
+    count = _crossings(positions, distances, linked, longest, parent, ends, lengths)
+    order = np.argsort(lengths[:count], kind="stable")
+    _link(ends[order], lengths[order], factor, longest, parent)
+    return parent[cells]
+
+
+@njit(cache=True, nogil=True)
+def _crossings(
+    positions: Ints,
+    distances: Floats,
+    cells: Ints,
+    longest: Floats,
+    parent: Ints,
+    ends: Ints,
+    lengths: Floats,
+) -> int:
+    """List the links between cells, but join at once across those no longer than a step."""
+    count = 0
+    for at_once in (True, False):
+        for point in range(len(positions)):
+            if cells[point] < 0:
+                continue
+            for slot in range(1, positions.shape[1]):
+                other, length = cells[positions[point, slot]], distances[point, slot]
+                if at_once and length > longest[cells[point]]:
+                    break
+                if other >= 0 and other != cells[point]:
+                    first, second = root(parent, cells[point]), root(parent, other)
+                    if first == second:
+                        continue
+                    if at_once:
+                        parent[max(first, second)] = min(first, second)
+                    else:
+                        ends[count, 0], ends[count, 1], lengths[count] = first, second, length
+                        count += 1
+    for cell in range(len(parent)):
+        longest[root(parent, cell)] = max(longest[root(parent, cell)], longest[cell])
+    return count
+
+
+@njit(cache=True, nogil=True)
+def _link(ends: Ints, lengths: Floats, factor: float, longest: Floats, parent: Ints) -> None:
+    # A gap that two clumps refuse may prove to be a mere step once either has grown.
+    has_grown = True
+    while has_grown:
+        has_grown = False
+        for at in range(len(ends)):
+            first, second = root(parent, ends[at, 0]), root(parent, ends[at, 1])
+            step = max(longest[first], longest[second])
+            if first != second and lengths[at] <= factor * step:
+                parent[second], longest[first], has_grown = first, max(step, lengths[at]), True
+    for cell in range(len(parent)):
+        parent[cell] = root(parent, cell)

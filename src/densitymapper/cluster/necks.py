@@ -1,0 +1,93 @@
+"""Where to cut the neighbour graph: at its necks.
+
+The cut between two groups is a neck if it is much lighter than the cuts that run parallel to it, a
+few links back, through each of them. The comparison has no units. An arm or a bridge has no neck,
+however thin it is, since the cut through it is as light as the one at its end.
+"""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from . import constants
+from .communities import renumbered
+from .groups import Groups
+from .links import Links, quotient, weighted_by_ends
+from .survey import Survey
+
+_COOLING = 0.9
+
+
+def find_pieces(survey: Survey, links: Links, communities: Ints, separation: float) -> Ints:
+    """Part the points at deep necks. Links weigh their density, so that a valley is a neck too."""
+    radii = survey.radii
+    densities = (np.median(radii[:: 1 + len(radii) // 1000]) / radii).clip(1e-6, 1e6) ** 2
+    links = weighted_by_ends(links, densities)
+    groups = Groups(links, renumbered(communities), [1 / survey.dimensions])
+
+    def is_neck(small: int, large: int) -> bool:
+        dimension = 1 / groups.means(small, large)[0]
+        # A curve has deep necks by chance. In many dimensions, so has any fork.
+        ratio = constants.TEAR * min(dimension - 1, 1, constants.LOW_DIMENSION / dimension)
+        cut = groups.cuts[small][large]
+        return groups.is_neck(small, large, cut, separation * ratio, constants.TEAR_SLACK)
+
+    # Dense parts first, so that each is whole by the time that a sparse one could join two.
+    groups.merge(is_neck, lambda small, large: groups.cuts[small][large])
+    return groups.labels()
+
+
+def find_strands(survey: Survey, links: Links, communities: Ints, separation: float) -> Ints:
+    """Part the points at every neck that is deeper than featureless data would show."""
+    communities, lens = renumbered(communities), survey.lens[:, 0] - survey.lens[0, 0]
+    contacts = np.append(_contacts(links, communities), 0)[communities]
+    groups = Groups(links, communities, [1 / survey.dimensions, contacts, lens, lens**2])
+
+    def is_neck(small: int, large: int) -> bool:
+        inverse_dimension, touched, _, _ = groups.means(small, large)
+        ratio = strictness * _neck_ratio(1 / inverse_dimension, touched)
+        cut = groups.cuts[small][large]
+        if survey.lens.shape[1] == 1:
+            # A group that carries on from another may be more of a tube, whose cuts are all alike.
+            is_tube = cut > constants.TUBE_SHARE * sum(groups.cuts[small].values())
+            most = cut * max(ratio / (strictness * constants.TUBE_NECK), 1) if is_tube else cut
+            low, high = _middle_of_overlap(groups.means(small)[2:], groups.means(large)[2:])
+            cut = min(groups.cut_between(small, large, lens, low, high), most)
+        return groups.is_neck(small, large, cut, ratio, constants.NECK_SLACK)
+
+    strictness = max(separation, 1)
+    groups.merge(is_neck, groups.average_linkage)
+    # Under a lower ratio alone, strands would vanish all at once, as one group swallows the rest.
+    wanted = groups.count**separation if separation < 1 else groups.count
+    while groups.count > wanted and any(groups.cuts):
+        strictness *= _COOLING
+        groups.merge(
+            is_neck if strictness > 0.01 else lambda *_: False, groups.average_linkage, wanted
+        )
+    return groups.labels()
+
+
+def _contacts(links: Links, communities: Ints) -> Floats:
+    """How many others each community would touch, if there were no shortage of them."""
+    counts = np.diff(quotient(links, communities).starts)
+    return counts / (1 - counts / len(counts))
+
+
+def _neck_ratio(dimension: float, contacts: float) -> float:
+    """Chance cuts are light on a curve, and about as heavy as any other in many dimensions.
+
+    Noise in many columns gives a curve or a sheet a high dimension, but not many contacts.
+    """
+    by_contacts = constants.NECK_PER_CONTACT * (contacts + constants.FREE_CONTACTS)
+    return min(constants.NECK_PER_DIMENSION * (dimension - 1), by_contacts, 1)
+
+
+def _middle_of_overlap(*moments: list[float]) -> tuple[float, float]:
+    """The middle half of the stretch of lens along which two groups lie side by side.
+
+    A cut is weighed there, so that the two arms of a fork are not merged through their root.
+    """
+    low, high = -np.inf, np.inf
+    for mean, mean_square in moments:
+        half = (3 * max(mean_square - mean**2, 0)) ** 0.5  # of an even spread with this variance
+        low, high = max(low, mean - half), min(high, mean + half)
+    return low + (high - low) / 4, high - (high - low) / 4

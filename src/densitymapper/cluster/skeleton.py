@@ -1,0 +1,105 @@
+"""The default clusterer's view of the data, which is found once and serves every cover.
+
+The neighbour graph is cut at its necks. A deep neck, or a gap, parts two pieces, which never share
+an edge. A shallow one parts two strands of a piece, which are drawn side by side and tied together.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Bools, Floats, Ints, packed
+from . import constants
+from .communities import renumbered
+from .gaps import find_islands, find_outliers
+from .links import Links, members, quotient, shares_between, sources, within
+from .necks import find_pieces, find_strands
+from .noise import find_background
+from .survey import Survey
+
+
+@dataclass(frozen=True)
+class Skeleton:
+    """A cell is about a neighbourhood of points, small enough to count as convex."""
+
+    cells: Ints  # of each point; -1 for an outlier
+    is_core: Bools  # any other point is noise, which joins the nearest cell but shapes nothing
+    touching: Links  # between cells
+    strands: Ints  # of each cell
+    leanings: csr_array  # points × strands: the share of its links that go to each other strand
+    _links: Links
+    _unit_of_point: Ints
+
+    @cached_property
+    def members(self) -> tuple[Ints, Ints]:
+        return members(self.cells)
+
+    def neighbour_graph(self) -> tuple[Ints, Ints]:
+        """The core points, one for each clump of near copies, and their links by place in those."""
+        core = np.flatnonzero(self.is_core)
+        units, firsts = np.unique(self._unit_of_point[core], return_index=True)
+        pairs = np.column_stack([sources(self._links), self._links.targets])
+        return core[firsts], np.searchsorted(units, pairs)
+
+
+def find_skeleton(survey: Survey, separation: float) -> Skeleton:
+    leniency = 1 / max(separation, 1e-9)
+    is_outlier = find_outliers(survey, leniency)
+    cells = _divided(survey.cells, is_outlier * (1 + np.arange(len(is_outlier))))
+    islands = find_islands(survey, cells, is_outlier, leniency)
+    communities = _divided(survey.communities, islands)
+    is_speck = np.bincount(islands, survey.n_rows)[islands] < min(
+        constants.FEWEST_ROWS, survey.n_rows.sum() / 10
+    )
+    communities[is_speck] = -1
+    pieces = find_pieces(survey, within(survey.links, islands), communities, separation)
+
+    is_core = ~(is_speck | find_background(survey, pieces, leniency))
+    pieces, communities, cells = np.where(is_core, [pieces, communities, cells], -1)
+    links, cells = within(survey.links, pieces), renumbered(cells)
+    strands = find_strands(survey, links, communities, separation)
+
+    strand_of_cell, dimensions = np.zeros(cells.max() + 2, np.int32), np.zeros(cells.max() + 2)
+    strand_of_cell[cells], dimensions[cells] = strands, survey.dimensions
+    touching = _without_chance_holes(quotient(links, cells), dimensions[:-1])
+    units = survey.unit_of_point
+    return Skeleton(
+        np.append(_with_riders(cells, survey.positions, ~is_outlier), np.int32(-1))[units],
+        np.append(is_core, False)[units],
+        touching,
+        strand_of_cell[:-1],
+        shares_between(links, strands, units),
+        links,
+        units,
+    )
+
+
+def _divided(labels: Ints, by: Ints) -> Ints:
+    """One label for each pair of values."""
+    usual = np.zeros(labels.max() + 1, by.dtype)
+    usual[labels] = by
+    odd, divided = np.flatnonzero(usual[labels] != by), labels.copy()
+    divided[odd] = len(usual) + np.unique(packed(labels[odd], by[odd]), return_inverse=True)[1]
+    return divided
+
+
+def _without_chance_holes(touching: Links, dimensions: Floats) -> Links:
+    """On a sheet, cells that touch the same cell touch too: a hole so small may be chance."""
+    starts, targets, weights = touching
+    adjacency = csr_array((np.ones_like(weights), targets, starts), (len(dimensions),) * 2)
+    on_sheet = (dimensions > constants.CURVE_DIMENSION) & (dimensions < constants.LOW_DIMENSION)
+    adjacency += adjacency[:, on_sheet] @ adjacency[on_sheet]
+    return Links(
+        adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32), adjacency.data
+    )
+
+
+def _with_riders(cells: Ints, positions: Ints, may_ride: Bools) -> Ints:
+    """Each point that has no cell takes that of the nearest neighbour that has one."""
+    cells, waiting = cells.copy(), np.flatnonzero((cells < 0) & may_ride)
+    while (has_host := (offered := cells[positions[waiting]]) >= 0).any():
+        cells[waiting] = offered[np.arange(len(waiting)), has_host.argmax(axis=1)]
+        waiting = waiting[cells[waiting] < 0]
+    return cells

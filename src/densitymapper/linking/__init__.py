@@ -1,1 +1,0 @@
-"""Decide which neighbours belong together: the graph behind the default clusterer."""
