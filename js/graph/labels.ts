@@ -13,8 +13,7 @@ import { nodesOfBranch } from "./tools";
 const LONGEST = 38;
 const LINE = 13;
 const THUMBNAIL = 26;
-/** Labels are drawn a little larger and heavier than the text that `labelWidth` measures. */
-const SWELL = 1.16;
+const WEIGHT = 600;
 /** The share of the pane that labels may take. */
 const MOST_INK = 0.09;
 /** A text appears again only this many pixels from itself. */
@@ -77,7 +76,7 @@ function place(pane: Pane): Placed[] {
   const placed: Placed[] = [];
   let ink = MOST_INK * overlap(room, room);
   for (const label of inView.slice(0, MOST_TRIED)) {
-    const words = SWELL * labelWidth(clipped(label.text, LONGEST));
+    const words = labelWidth(clipped(label.text, LONGEST), WEIGHT);
     const [width, height] = label.image ? [THUMBNAIL + 4 + words, THUMBNAIL] : [words, LINE];
     if (width * height > ink) break;
     const home = drawing.looks.nodes[label.node];
@@ -117,7 +116,7 @@ export function labelShapes(pane: Pane): SVGElement[] {
     const [x, y] = [(left + box.right) / 2, (box.top + box.bottom) / 2 + 4];
     const words = label(x, y, clipped(text, LONGEST), "middle", 1);
     const halo = { stroke: paper, "stroke-width": 3, "stroke-linejoin": "round" };
-    const style = { ...halo, "paint-order": "stroke", "font-size": 11.5, "font-weight": 600 };
+    const style = { ...halo, "paint-order": "stroke", "font-weight": WEIGHT };
     for (const [name, value] of Object.entries(style)) words.setAttribute(name, String(value));
     const size = { width: THUMBNAIL, height: THUMBNAIL };
     return svg(

@@ -1,6 +1,5 @@
 import { when } from "../kit/controls";
 import { html, svg } from "../kit/dom";
-import type { Selection } from "../state";
 import type { Store } from "../store";
 import { guide } from "./guide";
 import type { Pane } from "./pane";
@@ -50,11 +49,11 @@ function searchBox(store: Store, hand: Hand, panes: Pane[]): HTMLElement {
   const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find rows";
   const title = "An id, a word, or a test such as age > 60";
   const input = html("input", { type: "search", placeholder: name, "aria-label": name, title });
-  let asked: { nonce: number; before: Selection | null } | null = null;
+  let asked: { nonce: number; before?: number } | null = null;
   input.addEventListener("keydown", ({ key }) => {
     if (key !== "Enter" || !input.value.trim()) return;
     hand.start = null;
-    const before = store.get("_selection");
+    const before = store.get("_selection")?.count;
     asked = { before, nonce: store.pick({ find: input.value.trim() }) };
   });
   store.watch(["_found", "_selection"], () => {
@@ -62,7 +61,7 @@ function searchBox(store: Store, hand: Hand, panes: Pane[]): HTMLElement {
     if (!asked || found?.nonce !== asked.nonce) return;
     // The answer stands until something else is selected.
     const isHit = selection?.count === found.count;
-    if (!isHit && selection !== asked.before) asked = null;
+    if (!isHit && selection?.count !== asked.before) asked = null;
     hand.say(asked ? found.message : "");
     if (isHit) requestAnimationFrame(() => panes[0].reveal());
   });

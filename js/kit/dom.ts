@@ -39,9 +39,11 @@ export function svg<Tag extends keyof SVGElementTagNameMap>(
 /** Set on each label, so that it has the same width in the viewer and in a saved picture. */
 const FONT = { size: 11, family: "system-ui, sans-serif" };
 const ruler = html("canvas").getContext("2d") as CanvasRenderingContext2D;
-ruler.font = `${FONT.size}px ${FONT.family}`;
 
-export const labelWidth = (text: string): number => ruler.measureText(text).width;
+export function labelWidth(text: string, weight = 400): number {
+  ruler.font = `${weight} ${FONT.size}px ${FONT.family}`;
+  return ruler.measureText(text).width;
+}
 
 export function label(x: number, y: number, text: string, anchor = "start", opacity = 0.75) {
   const font = { "font-size": FONT.size, "font-family": FONT.family };

@@ -70,7 +70,9 @@ def test_labels_never_overlap_and_more_appear_on_zooming(show, lab):
         "dm.MapperWidget(strands, 'x', n_cubes=6, {})",
     )
     expect(view.labels.first).to_be_visible()
-    boxes = [each.bounding_box() for each in view.labels.all()]
+    boxes = view.labels.evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
     assert not any(overlap(a, b) for a, b in combinations(boxes, 2))
     before = set(view.labels.all_text_contents())
     for _ in range(4):
