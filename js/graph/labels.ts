@@ -1,25 +1,32 @@
 // The branches' names, set beside them wherever there is room at the present zoom.
-import { group, least, sort, sum } from "d3-array";
+import { extent, group, index, least, sort, sum } from "d3-array";
 import type { Box } from "../kit/axis";
 import { html, label, labelWidth, replace, svg } from "../kit/dom";
 import { clipped } from "../kit/format";
 import { themeOf } from "../kit/theme";
-import type { Label, Scene } from "../state";
+import type { Label, Point, Scene } from "../state";
 import type { Store } from "../store";
-import type { Disc, Pane } from "./pane";
+import type { Disc, Drawing, Pane } from "./pane";
 import { adds } from "./pointer";
 import { nodesOfBranch } from "./tools";
 
 const LONGEST = 38;
 const LINE = 13;
-const THUMBNAIL = 26;
+const THUMBNAIL = 24;
 const WEIGHT = 600;
 /** The share of the pane that labels may take. */
 const MOST_INK = 0.09;
 /** A text appears again only this many pixels from itself. */
 const REPEAT_GAP = 320;
 const MOST_ANCHORS = 8;
-const MOST_TRIED = 150;
+const MOST_TRIED = 120;
+/** Square pixels of nodes and lines that a label may hide. */
+const MOST_COVERED = 70;
+
+interface Obstacle {
+  branch: number;
+  box: Box;
+}
 
 interface Placed {
   label: Label;
@@ -49,10 +56,12 @@ const boxAt = (x: number, y: number, width: number, height: number): Box => ({
   bottom: y + height / 2,
 });
 
-/** Above, below, right and left of a node, pushed inside `room`. */
+/** Above, below, right and left of a node, inside `room`. */
 function boxesBeside({ x, y, radius }: Disc, width: number, height: number, room: Box): Box[] {
-  const [across, down] = [radius + 4 + width / 2, radius + 2 + height / 2];
-  const inside = Math.max(room.left + width / 2 + 4, Math.min(room.right - width / 2 - 4, x));
+  const [across, down] = [radius + 7 + width / 2, radius + 4 + height / 2];
+  // A label with a picture has that, and not its middle, over the node.
+  const middle = height > LINE ? x + (width - THUMBNAIL) / 2 : x;
+  const inside = Math.max(room.left + width / 2 + 4, Math.min(room.right - width / 2 - 4, middle));
   return [
     boxAt(inside, y - down, width, height),
     boxAt(inside, y + down, width, height),
@@ -61,69 +70,117 @@ function boxesBeside({ x, y, radius }: Disc, width: number, height: number, room
   ].filter((box) => overlap(box, room) > 0.99 * width * height);
 }
 
+/** What a label should keep clear of: nodes, and the lines between those of one branch. */
+function obstacles({ scene: { nodes, edges } }: Drawing, discs: Disc[]): Obstacle[] {
+  const at = index(discs, ({ node }) => node);
+  const lines = edges.source.flatMap((from, edge) => {
+    const [a, b] = [at.get(from), at.get(edges.target[edge])];
+    const branch = nodes.branches[from];
+    if (!a || !b || branch !== nodes.branches[b.node]) return [];
+    return [0.25, 0.5, 0.75].map((part) => ({
+      branch,
+      box: boxAt(a.x + part * (b.x - a.x), a.y + part * (b.y - a.y), 10, 3),
+    }));
+  });
+  const circles = discs.map(({ node, x, y, radius }) => ({
+    branch: nodes.branches[node],
+    box: boxAt(x, y, 1.8 * radius, 1.8 * radius),
+  }));
+  return [...circles, ...lines];
+}
+
+/** The nodes nearest a label's own, and then its branch's two ends, where there is often room. */
+function anchorsOf({ looks: { nodes } }: Drawing, { node: home }: Label, discs: Disc[]): Disc[] {
+  const away = ({ node }: Disc) =>
+    Math.hypot(nodes[node].x - nodes[home].x, nodes[node].y - nodes[home].y);
+  const along = sort(discs, ({ x }) => x);
+  return [
+    ...new Set([...sort(discs, away).slice(0, MOST_ANCHORS), along[0], along[along.length - 1]]),
+  ];
+}
+
+/** Infinite for a place that hides too much. One close to another branch may be read as its name. */
+function costOf(box: Box, branch: number, around: Obstacle[]): number {
+  const covered = sum(around, (each) => overlap(box, each.box));
+  const near = sum(around, (each) => (each.branch === branch ? 0 : overlap(box, each.box, 6)));
+  return covered > MOST_COVERED ? Infinity : covered / 3 + near / 15;
+}
+
 /** In order of importance, each label takes its best free place, or waits for a closer zoom. */
 function place(pane: Pane): Placed[] {
   const { drawing, store } = pane;
-  if (!drawing || store.get("show_labels") === false) return [];
-  const { scene, frame } = drawing;
-  const room = frame.box;
-  const discs = pane
-    .discs()
-    .map((disc) => ({ ...disc, box: boxAt(disc.x, disc.y, 1.8 * disc.radius, 1.8 * disc.radius) }))
-    .filter(({ box }) => overlap(box, room));
-  const ofBranch = group(discs, ({ node }) => scene.nodes.branches[node]);
-  const inView = labelsOf(store, scene).filter(({ branch }) => ofBranch.has(branch));
+  const labels =
+    drawing && store.get("show_labels") !== false ? labelsOf(store, drawing.scene) : [];
+  if (!drawing || !labels.length) return [];
+  const room = drawing.frame.box;
+  const discs = pane.discs().filter(({ x, y }) => overlap(boxAt(x, y, 1, 1), room));
+  const ofBranch = group(discs, ({ node }) => drawing.scene.nodes.branches[node]);
+  const all = obstacles(drawing, discs);
   const placed: Placed[] = [];
   let ink = MOST_INK * overlap(room, room);
-  for (const label of inView.slice(0, MOST_TRIED)) {
+  for (const label of labels.filter(({ branch }) => ofBranch.has(branch)).slice(0, MOST_TRIED)) {
     const words = labelWidth(clipped(label.text, LONGEST), WEIGHT);
-    const [width, height] = label.image ? [THUMBNAIL + 4 + words, THUMBNAIL] : [words, LINE];
+    const [width, height] = label.image
+      ? [THUMBNAIL + (words && 4 + words), THUMBNAIL]
+      : [words, LINE];
     if (width * height > ink) break;
-    const home = drawing.looks.nodes[label.node];
-    const anchors = sort(ofBranch.get(label.branch) ?? [], ({ node }) =>
-      Math.hypot(drawing.looks.nodes[node].x - home.x, drawing.looks.nodes[node].y - home.y),
-    ).slice(0, MOST_ANCHORS);
-    const repeats = ({ x, y }: Disc) =>
-      placed.some(
-        ({ label: { text }, anchor }) =>
-          text && text === label.text && Math.hypot(anchor.x - x, anchor.y - y) < REPEAT_GAP,
-      );
+    const twins = placed.filter((other) => label.text && other.label.text === label.text);
+    const anchors = anchorsOf(drawing, label, ofBranch.get(label.branch) ?? []);
+    const [top, bottom] = extent(anchors, ({ y }) => y) as Point;
+    const reach = height + 3 * anchors[0].radius + 20;
+    const around = all.filter(({ box }) => box.bottom > top - reach && box.top < bottom + reach);
     const options = anchors.flatMap((anchor, rank) => {
-      if (repeats(anchor)) return [];
-      return boxesBeside(anchor, width, height, room).flatMap((box, side) => {
-        if (placed.some((other) => overlap(box, other.box, 5))) return [];
-        const covered = sum(discs, (disc) => overlap(box, disc.box)) / (width * height);
-        // A place close to another branch could be read as naming that one.
-        const near = sum(discs, (disc) =>
-          scene.nodes.branches[disc.node] === label.branch ? 0 : overlap(box, disc.box, 7),
-        );
-        const cost = 200 * covered + (40 * near) / (width * height) + rank + side;
-        return covered < 0.08 ? [{ label, box, anchor, cost }] : [];
-      });
+      const apart = ({ anchor: { x, y } }: Placed) => Math.hypot(anchor.x - x, anchor.y - y);
+      if (twins.some((twin) => apart(twin) < REPEAT_GAP)) return [];
+      return boxesBeside(anchor, width, height, room)
+        .filter((box) => !placed.some((other) => overlap(box, other.box, 5)))
+        .map((box, side) => ({
+          label,
+          box,
+          anchor,
+          cost: costOf(box, label.branch, around) + rank + side,
+        }));
     });
     const best = least(options, ({ cost }) => cost);
-    if (!best) continue;
+    if (!best || best.cost === Infinity) continue;
     placed.push(best);
     ink -= width * height;
   }
   return placed;
 }
 
+/** A short stroke from a node to its label. */
+function tick({ box, anchor: { x, y, radius } }: Placed): SVGElement {
+  const x2 = Math.max(box.left - 1, Math.min(box.right + 1, x));
+  const y2 = Math.max(box.top, Math.min(box.bottom, y));
+  const part = radius / Math.hypot(x2 - x, y2 - y);
+  const [x1, y1] = [x + part * (x2 - x), y + part * (y2 - y)];
+  return svg("line", { x1, y1, x2, y2, stroke: "currentColor", "stroke-width": 1.2 });
+}
+
 export function labelShapes(pane: Pane): SVGElement[] {
   const { paper } = themeOf(pane.element);
-  return place(pane).map(({ label: { branch, text, image }, box, anchor }) => {
-    const left = box.left + (image ? THUMBNAIL + 4 : 0);
-    const [x, y] = [(left + box.right) / 2, (box.top + box.bottom) / 2 + 4];
+  return place(pane).map((placed) => {
+    const {
+      label: { branch, text, image },
+      box,
+      anchor,
+    } = placed;
+    // The picture goes on the side nearer the node.
+    const isMirrored = box.right < anchor.x;
+    const shift = image ? ((isMirrored ? -1 : 1) * (THUMBNAIL + 4)) / 2 : 0;
+    const [x, y] = [(box.left + box.right) / 2 + shift, (box.top + box.bottom) / 2 + 4];
     const words = label(x, y, clipped(text, LONGEST), "middle", 1);
     const halo = { stroke: paper, "stroke-width": 3, "stroke-linejoin": "round" };
     const style = { ...halo, "paint-order": "stroke", "font-weight": WEIGHT };
     for (const [name, value] of Object.entries(style)) words.setAttribute(name, String(value));
-    const size = { width: THUMBNAIL, height: THUMBNAIL };
+    const corner = { x: isMirrored ? box.right - THUMBNAIL : box.left, y: box.top };
     return svg(
       "g",
       { "data-branch": branch, opacity: pane.drawing?.looks.nodes[anchor.node].opacity },
-      image && svg("image", { href: image, x: box.left, y: box.top, ...size }),
+      image && svg("image", { href: image, ...corner, width: THUMBNAIL, height: THUMBNAIL }),
       words,
+      tick(placed),
     );
   });
 }

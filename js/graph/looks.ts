@@ -1,4 +1,5 @@
 // How each node and edge looks. The canvas and the SVG picture both draw from this.
+import { median } from "d3-array";
 import type { CategoryColouring, Lit, Point, Scene } from "../state";
 import type { Frame } from "./frame";
 
@@ -107,16 +108,23 @@ export function looksOf(
   const bend = bends(scene.edges, 30 * Math.max(0.5, frame.scale));
   // A mesh, as two lens columns give, needs thinner lines than a chain does.
   const thickness = frame.scale * Math.min(1, (1.5 * nodes.length) / scene.edges.source.length);
+  const rise = (from: number, to: number) => Math.abs(nodes[from].y - nodes[to].y);
+  const usual = median(scene.edges.source, (from, edge) => {
+    const to = scene.edges.target[edge];
+    return Math.hypot(nodes[from].x - nodes[to].x, rise(from, to));
+  });
   const edges = scene.edges.source.map((from, edge): EdgeLook => {
     const to = scene.edges.target[edge];
     const picked = pickedEdges.has(edge);
+    // An edge that crosses many strands would else be the boldest thing in the picture.
+    const crossing = Math.max(FAINT, (1.5 * (usual || Infinity)) / rise(from, to));
     return {
       from,
       to,
       width: Math.max(0.8, scene.edges.widths[edge] * thickness),
       bend: bend[edge],
       colour: scene.edges.colours[edge],
-      opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity),
+      opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity, crossing),
       picked,
       shown: shown.edges[edge],
     };

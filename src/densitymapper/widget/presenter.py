@@ -229,8 +229,7 @@ def _is_drawn(graph: MapperGraph) -> bool:
 def _notes(fit: Fit, has_names: bool) -> Json:
     choice, columns = fit.mapper and fit.mapper.auto_, fit.graph.columns
     return {
-        "_auto": choice
-        and {"text": for_screen(str(choice)), "stable": getattr(choice, "is_stable", True)},
+        "_auto": choice and {"text": for_screen(str(choice)), "stable": bool(choice.is_stable)},
         "_basis": columns
         and {
             "features": list(columns.used) if len(columns.used) <= LONGEST_MENU else [],
