@@ -56,6 +56,9 @@ const boxAt = (x: number, y: number, width: number, height: number): Box => ({
   bottom: y + height / 2,
 });
 
+/** Labels on one line need a wide gap, or they read as one. */
+const spaced = (box: Box): Box => ({ ...box, left: box.left - 10, right: box.right + 10 });
+
 /** Above, below, right and left of a node, inside `room`. */
 function boxesBeside({ x, y, radius }: Disc, width: number, height: number, room: Box): Box[] {
   const [across, down] = [radius + 7 + width / 2, radius + 4 + height / 2];
@@ -133,7 +136,7 @@ function place(pane: Pane): Placed[] {
       const apart = ({ anchor: { x, y } }: Placed) => Math.hypot(anchor.x - x, anchor.y - y);
       if (twins.some((twin) => apart(twin) < REPEAT_GAP)) return [];
       return boxesBeside(anchor, width, height, room)
-        .filter((box) => !placed.some((other) => overlap(box, other.box, 5)))
+        .filter((box) => !placed.some((other) => overlap(spaced(box), other.box, 4)))
         .map((box, side) => ({
           label,
           box,
