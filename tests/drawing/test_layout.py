@@ -1,5 +1,6 @@
 from itertools import combinations
 
+import networkx as nx
 import numpy as np
 import pytest
 from scipy.spatial import procrustes
@@ -79,6 +80,39 @@ def test_nodes_never_overlap_in_a_tangle(build_graph):
     x, y = lens_layout(graph).T
     assert pdist(np.c_[x / (0.02 * np.ptp(x)), y]).min() > 0.999
     assert pdist(force_layout(graph)).min() > 0.4
+
+
+def test_edges_that_skip_a_set_are_untangled_too(build_graph):
+    cubes, edges = random_tree(0)
+    network = nx.DiGraph(edges.tolist())
+    for node in [
+        node for node in network if network.in_degree[node] == 1 == network.out_degree[node]
+    ]:
+        network.add_edge(*network.predecessors(node), *network.successors(node))
+        network.remove_node(node)
+    kept = sorted(network)
+    graph = build_graph(cubes[kept], np.searchsorted(kept, list(network.edges)))
+    assert np.ptp(graph.node_sets[graph.edges], axis=1).max() > 1
+    assert crossings(lens_layout(graph), graph.edges) == 0
+
+
+@pytest.mark.parametrize("aspect", [1, 2])
+def test_a_sprawling_tree_fills_the_picture(build_graph, aspect):
+    """Twenty arms of ten nodes, each tied by one end to a node of an earlier arm."""
+    rng = np.random.default_rng(0)
+    cubes, edges = [0], []
+    for _ in range(20):
+        last = rng.integers(len(cubes))
+        for _ in range(10):
+            edges.append((last, len(cubes)))
+            cubes.append(cubes[last] + 1)
+            last = len(cubes) - 1
+    graph = build_graph(cubes, edges)
+    points = force_layout(graph, aspect)
+    width, height = np.ptp(points, axis=0)
+    assert width / height == pytest.approx(aspect, rel=0.15)
+    assert pdist(points).min() > 0.3 * np.sqrt(width * height / graph.n_nodes)
+    assert crossings(points, graph.edges) <= 1
 
 
 def test_the_force_layout_unfolds_a_large_grid(build_graph):

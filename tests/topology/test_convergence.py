@@ -36,5 +36,4 @@ def test_the_multinerve_adds_no_loop_to_a_filled_square(n_cubes, overlap):
     mapper = dm.DensityMapper(n_cubes, overlap).fit(X, lens=X[:, 0])
     adjacent = mapper.graph_
     assert mapper.update(nerve="multi").graph_.betti == adjacent.betti
-    # The finest cover is thinner than the sample's chance holes, and shows one of them.
-    assert adjacent.betti == (1, 0) or n_cubes == 60
+    assert adjacent.betti == (1, 0)

@@ -120,12 +120,14 @@ def _by_words(
     texts: Texts, groups: Mapping[int, Ints], held: Ints, least_rows: int
 ) -> dict[int, str]:
     (all_uses, all_rows), labels = texts.uses(held), {}
+    in_first_order: dict[frozenset[str], str] = {}
     for number, rows in groups.items():
         uses, count = texts.uses(rows)
         found = texts.keywords(
             (uses, count), (all_uses - uses, all_rows - count), _KEYWORDS, least_rows
         )
-        labels[number] = ", ".join(keyword.word for keyword in found)
+        words = [keyword.word for keyword in found]
+        labels[number] = in_first_order.setdefault(frozenset(words), ", ".join(words))
     return labels
 
 

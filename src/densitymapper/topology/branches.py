@@ -87,7 +87,7 @@ def _inner_edges(graph: MapperGraph) -> Ints:
     A fork continues one of the branches that meet there: the trunk, which is alone on its side
     of the lens, or else the one with which it shares the most rows.
     """
-    main = _main_edges(graph)
+    main = main_edges(graph)
     ends = graph.edges[main]
     rises = np.less_equal(*graph.node_lens[ends, 0].T)
     sides = 2 * ends + np.column_stack([rises, ~rises])
@@ -100,7 +100,7 @@ def _inner_edges(graph: MapperGraph) -> Ints:
     return np.asarray(ends[continues.reshape(-1, 2).all(axis=1)])
 
 
-def _main_edges(graph: MapperGraph) -> Bools:
+def main_edges(graph: MapperGraph) -> Bools:
     """All edges but the lightest of each filled triangle, which repeats what the other two say."""
     main = np.ones(graph.n_edges, bool)
     triangles = np.sort(filled_triangles(graph), axis=1)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.text import Annotation
 
 from ...arrays import Floats
+from ...topology.branches import node_branches
 from ..colours import short_labels
 from .axes import AS_TYPED
 from .scene import Scene
@@ -15,6 +16,7 @@ from .scene import Scene
 _LONGEST = 36
 # Lengths are in points.
 _PAD = 2.0
+_CLEARANCE = 5.0
 _BETWEEN_REPEATS = 130
 _MOST_OF_THE_AREA = 0.12
 # The share of a label's own area that may lie over nodes; for a repeat, it is much less.
@@ -31,7 +33,9 @@ def placed_labels(ax: Axes, scene: Scene, radii: Floats, legends: Sequence[Artis
         ax.transData.transform(scene.points) / per_point,
         ax.bbox.get_points() / per_point,
     )
-    discs = _boxes(centres, 0.85 * radii[:, None])[scene.nodes_shown]
+    discs = _boxes(centres, 0.85 * radii[:, None])
+    surroundings = _boxes(centres, radii[:, None] + _CLEARANCE)
+    branch_of = node_branches(scene.graph)
     taken = [legend.get_window_extent().get_points() / per_point for legend in legends]
     spare = _MOST_OF_THE_AREA * np.ptp(frame, axis=0).prod()
     texts = short_labels([" ".join(label.text.split()) for label in scene.labels], _LONGEST)
@@ -51,10 +55,12 @@ def placed_labels(ax: Axes, scene: Scene, radii: Floats, legends: Sequence[Artis
         # A label at the edge slides along until it is inside.
         shifts[:, 0] = np.clip(shifts[:, 0], *(frame[:, 0] - centre[0] + [half[0], -half[0]]))
         boxes, area = _boxes(centre + shifts, half), 4 * half.prod()
-        covered = _overlap(boxes, discs)
+        covered = _overlap(boxes, discs[scene.nodes_shown])
+        # Beside another branch, a label would be read as that one's.
+        misleads = _overlap(boxes, surroundings[scene.nodes_shown & (branch_of != label.branch)])
         is_clear = _overlap(boxes, np.reshape(taken, (-1, 2, 2))) == 0
         is_clear &= _overlap(boxes, frame[None]) > 0.999 * area
-        side = np.where(is_clear, covered, np.inf).argmin()
+        side = np.where(is_clear, covered + misleads, np.inf).argmin()
         if is_clear[side] and covered[side] <= _MOST_OVER_NODES * area / (5 if label.repeat else 1):
             mark.set_position(tuple(shifts[side]))
             placed.append(mark)

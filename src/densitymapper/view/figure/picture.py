@@ -22,6 +22,7 @@ _MARGIN = 18
 _WIDEST_LANE = 50
 _SCALES = (0.25, 0.9)  # the least and most points for each pixel of `node_radii`
 _MOST_STRETCH = 2
+_ROOM_AT_FULL_SCALE = 100  # the side of each node's share of the area
 
 
 class Picture(Artist):
@@ -72,7 +73,7 @@ class Picture(Artist):
                 _frame(ax, scene, width, height, min(taken, 0.7 * height))
                 self._own_limits = ax.viewLim.bounds
             on_page = ax.transData.transform(scene.points) / per_point
-            scale = _scale_to_fit(on_page, node_radii(scene.graph.node_sizes))
+            scale = _scale_to_fit(on_page, node_radii(scene.graph.node_sizes), width * height)
         if self._has_legends:
             legends.append(size_legend(ax, scene, scale, above / height))
         radii = scene.radii(scene.graph.node_sizes, scale)
@@ -119,14 +120,15 @@ def _frame(ax: Axes, scene: Scene, width: float, height: float, taken: float) ->
     ax.set_ylim(y + sense * np.array([-room[1] / 2, room[1] / 2 + taken]) / stretch[1])
 
 
-def _scale_to_fit(on_page: Floats, radii: Floats) -> float:
-    """The scale at which most nodes clear their nearest neighbour."""
+def _scale_to_fit(on_page: Floats, radii: Floats, area: float) -> float:
+    """The scale at which most nodes clear their nearest neighbour, unless that wastes the area."""
     if len(on_page) < 2:
         return _SCALES[1]
     distances, nearest = KDTree(on_page).query(on_page, 2)
     room = distances[:, 1] / (radii + radii[nearest[:, 1]])
     typical = np.quantile(room, 0.15, weights=radii**2, method="inverted_cdf")
-    return float(np.clip(0.95 * typical, *_SCALES))
+    least = min(np.sqrt(area / len(radii)) / _ROOM_AT_FULL_SCALE, 0.55)
+    return float(np.clip(max(0.87 * typical, least), *_SCALES))
 
 
 def _edge_lines(ax: Axes, scene: Scene) -> list[Floats]:

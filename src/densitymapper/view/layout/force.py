@@ -3,21 +3,26 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 
 from ...arrays import Floats, offsets
 from ...graph import MapperGraph
+from ..colours import node_radii
 from .guide import ASPECT, depths, ranked_components, simple_edges, strengths
 from .overlap import spread
+from .settle import settled
 from .stress import minimise_stress
 
 _ROOM = 1.0
-_MARGIN = 1.5
+_MARGIN = 2.0
+# A component with fewer ends keeps its plain shape, and one with more nodes would take too long.
+_ENDS_OF_A_TREE = 7
+_MOST_SETTLED = 800
 _LEAST_PIVOTS = 64
 _PAIRS = 90_000  # of a node and a pivot; so in a small graph, every node is a pivot
 # An edge is heavy if, at one of its ends, it has this share of the heaviest edge's rows.
 _HEAVY = 0.7
-_LONGEST_EDGE = 3
+_LONGEST_EDGE = 2
 _MOST_STRETCH = 1.5
 _EVENING = 0.7
 _AREA = 2.0  # the least for each node
@@ -37,6 +42,9 @@ def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
     place = np.argsort(order)
     edges, shared = simple_edges(graph)
     lengths = np.clip(_HEAVY / strengths(edges, shared).max(axis=1), 1, _LONGEST_EDGE)
+    # Edges are longer between large nodes, or those would hide them.
+    radii = node_radii(graph.node_sizes)
+    lengths *= np.maximum(radii[edges].mean(axis=1) / np.median(radii), 1) ** 0.75
     links = csr_array((lengths, place[edges].T), (graph.n_nodes, graph.n_nodes))
     links = links + links.T
     bearing = _bearing(graph, depth)[order]
@@ -45,11 +53,17 @@ def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
     parts: list[Floats] = []
     for first, stop in pairwise(bounds):
         if stop - first <= 2:
-            parts.append(np.eye(2, k=-1)[: stop - first])
+            parts.append(np.eye(2, k=-1)[: stop - first] * links[first, stop - 1].clip(min=1))
             continue
         wanted = bearing[first:stop] - bearing[first:stop].mean(axis=0)
-        points = minimise_stress(links[first:stop, first:stop], n_pivots)
-        parts.append(_opened(_turned_to(points, wanted)))
+        own = links[first:stop, first:stop]
+        points = _turned_to(minimise_stress(own, n_pivots), wanted)
+        if (np.diff(own.indptr) == 1).sum() >= _ENDS_OF_A_TREE and len(points) <= _MOST_SETTLED:
+            springs = triu(own).tocoo()
+            is_most = 2 * len(points) > graph.n_nodes
+            shape = 0.85 * aspect if is_most else 1
+            points = settled(points, np.column_stack(springs.coords), springs.data**0.75, shape)
+        parts.append(_opened(points))
     points = _packed(parts, aspect)
     width, height = np.ptp(points, axis=0) + 1
     stretch = np.clip(aspect * height / width, 1 / _MOST_STRETCH, _MOST_STRETCH)

@@ -7,7 +7,7 @@ of a loop is on top, which component comes first) is made from the rows.
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints
 from ...graph import MapperGraph
 from ...topology.betti import components
 
@@ -33,9 +33,10 @@ def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:
     return np.asarray(np.argsort(np.lexsort((mean_depth, size_class)))[labels])
 
 
-def simple_edges(graph: MapperGraph) -> tuple[Ints, Floats]:
+def simple_edges(graph: MapperGraph, chosen: Bools | slice = slice(None)) -> tuple[Ints, Floats]:
     """The pairs of nodes that have an edge, and the rows that each pair shares."""
-    shared = csr_array((graph.edge_shared, graph.edges.T), (graph.n_nodes,) * 2).tocoo()
+    ends = graph.edges[chosen].T
+    shared = csr_array((graph.edge_shared[chosen], ends), (graph.n_nodes,) * 2).tocoo()
     return np.column_stack(shared.coords).astype(np.int64), np.maximum(shared.data, 1.0)
 
 

@@ -1,15 +1,19 @@
 """The layout that follows the lens."""
 
+from typing import Any
+
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, offsets
 from ...graph import MapperGraph
+from ...topology.branches import main_edges
 from .guide import ASPECT, depths, ranked_components, simple_edges
 from .lanes import lane_heights
 from .order import order_layers
 from .overlap import spread, spread_heights
 
 _BAND_GAP = 1.5
+_LONGEST_EDGE = 12  # layers; a longer one goes where it will
 _SKYLINE_CELLS = 400
 
 
@@ -37,13 +41,21 @@ def _heights(graph: MapperGraph, x: Floats) -> Floats:
     columns = _columns(graph, x)
     width = columns.max() + 1
     layers = np.unique(labels * width + columns, return_inverse=True)[1]
-    edges, shared = _forward_edges(*simple_edges(graph), layers)
+    edges, shared = simple_edges(graph, main_edges(graph))
+    edges, shared, (ends, along) = _through_every_layer(edges, shared, layers)
+
+    def with_bends(values: Any) -> Any:
+        first, second = values[ends.T]
+        return np.r_[values, first + along * (second - first)]
+
+    x, depth = with_bends(x), with_bends(depth)
+    layers, labels = (np.rint(with_bends(each)).astype(np.int64) for each in (layers, labels))
     order = order_layers(layers, labels, edges, np.sqrt(shared), depth)
     place = np.argsort(order)
     y = lane_heights(x[order], layers[order], place[edges], shared, np.bincount(columns).max())
     room = min(0.02, 0.4 / width)
     y = spread_heights(x[order] / room, y, labels[order])[place]
-    return _stack_bands(x, y, labels, 1.5 * room)
+    return _stack_bands(x, y, labels, 1.5 * room)[: graph.n_nodes]
 
 
 def _columns(graph: MapperGraph, x: Floats) -> Ints:
@@ -55,11 +67,21 @@ def _columns(graph: MapperGraph, x: Floats) -> Ints:
     return columns
 
 
-def _forward_edges(edges: Ints, shared: Floats, layers: Ints) -> tuple[Ints, Floats]:
-    """The edges to the next layer. The full nerve's longer ones add no shape."""
-    both_ways = np.vstack([edges, edges[:, ::-1]])
-    is_forward = layers[both_ways[:, 1]] - layers[both_ways[:, 0]] == 1
-    return both_ways[is_forward], np.tile(shared, 2)[is_forward]
+def _through_every_layer(
+    edges: Ints, shared: Floats, layers: Ints
+) -> tuple[Ints, Floats, tuple[Ints, Floats]]:
+    """Edges from each layer to the next. One that skips layers gets a stand-in node in each.
+
+    Stand-ins are numbered after the nodes. Also gives each one's edge, and how far along it is.
+    """
+    edges = np.take_along_axis(edges, np.argsort(layers[edges], axis=1), axis=1)
+    spans = np.diff(layers[edges]).ravel()
+    spans[spans > _LONGEST_EDGE] = 0
+    of_edge = np.arange(len(edges)).repeat(spans)
+    step = np.arange(len(of_edge)) - offsets(spans)[of_edge]
+    pieces, inner = edges[of_edge], np.flatnonzero(step)
+    pieces[inner, 0] = pieces[inner - 1, 1] = len(layers) + np.arange(len(inner))
+    return pieces, shared[of_edge], (edges[of_edge[inner]], step[inner] / spans[of_edge[inner]])
 
 
 def _stack_bands(x: Floats, y: Floats, labels: Ints, margin: float) -> Floats:
