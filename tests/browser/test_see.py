@@ -200,7 +200,10 @@ def test_a_keplermapper_graph_is_drawn_and_selectable(show, lab):
 
 def test_thousands_of_nodes_are_drawn_and_can_be_clicked(show, lab):
     lab.run("lines = np.mgrid[:800, :60].reshape(2, -1).T * [1, 100]")
-    view = show("n_cubes=50, height=700", "dm.MapperWidget(lines, lens=lines[:, 0], {})")
+    view = show(
+        "n_cubes=50, height=700, clusterer=DBSCAN(3)",
+        "dm.MapperWidget(lines, lens=lines[:, 0], {})",
+    )
     view.expect_nodes(3000)
     assert len(view.edges()) == lab.value("w.graph.n_edges")
     view.click(view.nodes()[1510])

@@ -96,6 +96,7 @@ def test_a_file_of_version_1_opens(widget, path):
     assert w.groups["first"].tolist() == list(range(30))
     assert w.graph.fitted_rows.tolist() == list(range(30))
     assert w.labels == {0: "low"}
+    w.lens = "x0"
     assert w.positions[w.graph.node_ids[0]] == (1.5, 2.5)
 
 

@@ -27,10 +27,9 @@ class Fit:
 def version_of(graph: MapperGraph) -> int:
     """A number that is the same whenever the same nodes and edges come back, in any run."""
     parts = graph.node_sizes, graph.node_rows[graph.node_starts[:-1]], graph.edges
-    return crc32(
-        b"".join(part.astype("<i8").tobytes() for part in parts)
-        + graph.node_lens.astype("<f4").tobytes()
-    )
+    # Positions are in the lens's units, but its last digits differ from one machine to another.
+    extent = f"{abs(graph.node_lens).max(initial=0):.3g}".encode()
+    return crc32(b"".join(part.astype("<i8").tobytes() for part in parts) + extent)
 
 
 def refit(table: Table, chosen: Snapshot, last: Fit | None, color: Any) -> Fit:
