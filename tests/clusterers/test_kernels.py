@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
+from sklearn.neighbors import NearestNeighbors
 
 from tests.inputs.samples import fit, outline, ring
 
@@ -40,15 +41,31 @@ def semicircle(u):
     ],
 )
 def test_sets_and_edge_weights_follow_the_kernel(kernel, formula):
-    mapper = fit(X, LENS, kernel=kernel, clusterer=DBSCAN(9, min_samples=1))
+    mapper = fit(X, LENS, kernel=kernel, clusterer=DBSCAN(9, min_samples=1), widening="none")
     step = np.ptp(LENS) / 8
     centres = LENS.min() + step * (np.arange(8)[:, None] + 0.5)
     with np.errstate(invalid="ignore"):
-        weights = formula(np.abs(LENS - centres) / (step / (2 * 0.7) + mapper.beta_ / 2))
+        weights = formula(np.abs(LENS - centres) / (step / (2 * 0.7)))
     inside = weights >= 0.1
     assert np.array_equal(mapper.graph_.membership.toarray(), inside)
     expected = [weights[i, inside[i] & inside[i + 1]].sum() for i in range(7)]
     assert np.allclose(mapper.graph_.edge_weights, expected)
+
+
+def test_a_widened_row_is_weighed_by_its_reach_on_the_side_of_the_set():
+    """It reaches halfway to its furthest neighbour there, and then on to the nearest centre."""
+    graph = fit(X, LENS, perc_overlap=0.05, clusterer=DBSCAN(9, min_samples=1)).graph_
+    scaled = LENS / LENS.std() * np.sqrt(X.var(axis=0).sum()) / 2
+    around = LENS[
+        NearestNeighbors(n_neighbors=16).fit(np.c_[X, scaled]).kneighbors(np.c_[X, scaled])[1]
+    ]
+    step = np.ptp(LENS) / 8
+    offsets = LENS.min() + step * (np.arange(8)[:, None] + 0.5) - LENS
+    spans = np.where(offsets > 0, around.max(axis=1) - LENS, LENS - around.min(axis=1)) / 2
+    u = np.abs(offsets) / np.maximum(step / (2 * 0.95), spans + step / 2)
+    assert np.array_equal(graph.membership.toarray(), u <= 1)
+    expected = [gaussian(u[i, (u[i : i + 2] <= 1).all(axis=0)]).sum() for i in range(7)]
+    assert np.allclose(graph.edge_weights, expected)
 
 
 def test_built_in_kernels_differ_in_weights_and_not_in_sets():

@@ -36,7 +36,7 @@ def test_plain_cubes_are_keplermappers_under_any_ids(ids, limits):
     theirs = km.Cover([5, 4], 0.3, limits)
     assert_same_cubes(ours.fit_transform(data), theirs.fit_transform(data))
     for name in ATTRIBUTES:
-        np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=1e-12)
+        np.testing.assert_array_equal(getattr(ours, name), getattr(theirs, name))
 
     mixed, some = np.r_[data[:99], np.c_[IDS[ids], ring(seed=1)]], theirs.centers_[3:9]
     assert_same_cubes(ours.transform(mixed), theirs.transform(mixed))

@@ -19,8 +19,8 @@ def plain(lens=LENS, **options):
     return km.KeplerMapper().map(lens, X, DBSCAN(0.3), km.Cover(8, 0.6), **options)
 
 
-def with_cover(lens=LENS, **options):
-    cover = dm.DensityCover(X, 8, 0.6)
+def with_cover(lens=LENS, widening="local", **options):
+    cover = dm.DensityCover(X, 8, 0.6, widening=widening)
     return km.KeplerMapper().map(lens, X, DBSCAN(0.3), cover, **options), cover
 
 
@@ -41,11 +41,11 @@ def test_keplermappers_own_cover_may_be_passed():
     assert outline(dm.from_kmapper(plain(), X, LENS, km.Cover())) == outline(plain())
 
 
-@pytest.mark.parametrize("lens", [LENS, X])
-def test_a_density_cover_gives_the_estimators_graph(lens):
-    graph, cover = with_cover(lens)
+@pytest.mark.parametrize(("lens", "widening"), [(LENS, "local"), (X, "sigmoid")])
+def test_a_density_cover_gives_the_estimators_graph(lens, widening):
+    graph, cover = with_cover(lens, widening)
     imported = dm.from_kmapper(graph, cover=cover)
-    expected = fit(X, lens, perc_overlap=0.6, clusterer=DBSCAN(0.3)).graph_
+    expected = fit(X, lens, perc_overlap=0.6, widening=widening, clusterer=DBSCAN(0.3)).graph_
     assert imported.node_ids == expected.node_ids
     for name in ("edges", "edge_weights", "edge_shared", "edge_jaccard", "beta", "node_lens"):
         assert np.allclose(getattr(imported, name), getattr(expected, name))
@@ -128,7 +128,7 @@ def test_a_multinerve_keeps_its_parallel_links(has_cover):
     [
         ({"perc_overlap": 0.8}, LENS),
         ({"kernel": "square"}, LENS),
-        ({"n_neighbors": 40}, LENS),
+        ({"widening": "sigmoid"}, LENS),
         ({}, LENS + 1e-4 * X[:, 1:]),
     ],
 )

@@ -13,6 +13,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.metrics import pairwise_distances
 
 import densitymapper as dm
+from densitymapper.pipeline import assemble
 from tests.inputs.samples import outline, ring
 
 X = ring()
@@ -44,8 +45,12 @@ def test_plug_in_equals_estimator(lens, settings, nerve):
         nerve=nerve[0],
         min_intersection=nerve[1],
     ).fit(X, lens=lens)
-    assert graph["nodes"] == mapper.graph_.to_kmapper()["nodes"]
-    assert outline(graph) == outline(mapper)
+    # The estimator also drops each node that lies within a neighbour, which `map` cannot do.
+    nodes = mapper._pipeline.nodes()
+    whole = assemble(nodes, mapper._pipeline.edges(nodes), mapper.graph_.lens, None, {}, None)
+    assert graph["nodes"] == whole.to_kmapper()["nodes"]
+    assert outline(graph) == outline(whole)
+    assert mapper.graph_.to_kmapper()["nodes"].items() <= graph["nodes"].items()
 
 
 def test_two_rings_have_two_cycles_with_the_nerve_and_more_without():

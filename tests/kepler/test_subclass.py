@@ -88,13 +88,32 @@ def test_a_whole_script_runs_and_prints_what_it_did(capsys):
 
 @pytest.mark.parametrize("own_rows", [X, None])
 @pytest.mark.parametrize("clusterer", [None, "auto", DBSCAN(0.3)])
-def test_a_density_cover_gives_the_estimators_graph(clusterer, own_rows):
-    graph = dm.KeplerMapper().map(LENS, X, clusterer, dm.DensityCover(own_rows, 12, 0.6))
-    mapper = dm.DensityMapper(12, 0.6, clusterer=None if clusterer == "auto" else clusterer)
-    expected = mapper.fit(X, lens=LENS).graph_
+@pytest.mark.parametrize(("lens", "n_cubes"), [(LENS, 12), (LENS, 2), (LENS.round(1), 60), (X, 9)])
+def test_a_density_cover_gives_the_estimators_graph(lens, n_cubes, clusterer, own_rows):
+    cover = dm.DensityCover(own_rows, n_cubes, 0.6)
+    graph = dm.KeplerMapper().map(lens, X, clusterer, cover)
+    mapper = dm.DensityMapper(n_cubes, 0.6, clusterer=None if clusterer == "auto" else clusterer)
+    expected = mapper.fit(X, lens=lens).graph_
     assert outline(graph) == outline(expected)
     assert graph["meta_data"] == expected.to_kmapper()["meta_data"]
-    assert dm.from_kmapper(graph).betti == (1, 1)
+
+    imported = dm.from_kmapper(graph, cover=cover)
+    assert outline(imported) == outline(expected)
+    assert np.allclose(imported.edge_weights, expected.edge_weights)
+    stranger = dm.DensityCover(X, n_cubes, 0.6)
+    stranger.fit(np.c_[np.arange(len(X)), lens])
+    assert dm.from_kmapper(graph, cover=stranger).betti == expected.betti
+
+
+@pytest.mark.parametrize("nerve", ["adjacent", "multi", "full"])
+def test_a_given_nerve_is_used(nerve):
+    def build(kind, clusterer):
+        cover = dm.DensityCover(X, 40)
+        return kind().map(LENS, X, clusterer, cover, cover.nerve(nerve, 2))
+
+    assert build(dm.KeplerMapper, DBSCAN(0.3)) == build(km.KeplerMapper, DBSCAN(0.3))
+    expected = dm.DensityMapper(40, nerve=nerve, min_intersection=2).fit(X, lens=LENS)
+    assert outline(build(dm.KeplerMapper, None)) == outline(expected)
 
 
 def test_a_cover_without_rows_follows_each_call():

@@ -2,7 +2,6 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from ..graph import MapperGraph
 from ..topology.betti import components
 from ..view.colours import EDGE_SCALE, colour_by, edge_widths, node_radii, scale_colours
 from ..view.layout import force_layout
+from .dictionary import DEFAULT_CLUSTERER, links_and_simplices
 
-DEFAULT_CLUSTERER = "neighbour graph"
 # ipycytoscape makes a widget of each node and edge. Near 2,000, Jupyter's message limit drops some.
 MOST_IPYCYTOSCAPE_ELEMENTS = 1200
 _EDGE_PIXELS = 45
@@ -52,15 +51,6 @@ def to_kmapper(graph: MapperGraph) -> dict[str, Any]:
         },
         "meta_nodes": defaultdict(list),
     }
-
-
-def links_and_simplices(ids: Sequence[str], ends: Ints) -> tuple[Any, list[list[str]]]:
-    """Edges in the two forms that KeplerMapper keeps."""
-    pairs = [[ids[a], ids[b]] for a, b in ends.tolist()]
-    links = defaultdict(list)
-    for first, second in pairs:
-        links[first].append(second)
-    return links, [[node] for node in ids] + pairs
 
 
 def _clusterer_name(graph: MapperGraph) -> str:

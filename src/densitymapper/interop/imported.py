@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Floats, Ints, offsets, packed
+from ..arrays import Ints, offsets, packed
 from ..cluster.nodes import Nodes
 from ..data.frames import row_labels
 from ..data.lens import Lens
@@ -19,6 +19,7 @@ from ..lenses.request import read_lens
 from ..nerve import Edges
 from ..pipeline import Pipeline, assemble
 from ..unassigned import Reason, Unassigned
+from .dictionary import DEFAULT_CLUSTERER
 
 _PAIRS_AT_ONCE = 1000
 
@@ -64,15 +65,18 @@ def connect(nodes: Nodes, pipeline: Pipeline) -> Edges:
 
 def weighted(nodes: Nodes, pipeline: Pipeline, remedy: str) -> Nodes:
     """With the cover's kernel weights. Refuses nodes that do not lie in its sets."""
-    sets, held = pipeline.sets(), nodes.of_rows
+    is_of_points = pipeline.settings["clusterer"] is None
+    sets, held = pipeline.point_sets() if is_of_points else pipeline.sets(), nodes.of_rows
     n_sets = int(np.prod(sets.shape))
     weights = csr_array(
         (pipeline.cover().kernel.weigh(sets.u), sets.set_of_slot, sets.starts),
-        (held.shape[0], n_sets),
+        (len(sets.starts) - 1, n_sets),
     )
     rows = np.repeat(np.arange(held.shape[0]), np.diff(held.indptr))
     if not len(rows):
         return nodes
+    if is_of_points:
+        rows = pipeline.neighbours().point_of_row[rows]
     if nodes.sets.max() >= n_sets or not (data := weights[rows, nodes.sets[held.indices]]).all():
         raise ValueError(f"This graph was not built with this cover as it is now. {remedy}")
     return replace(nodes, of_rows=csr_array((data, held.indices, held.indptr), held.shape))
@@ -95,7 +99,7 @@ def from_kmapper(
         `DensityCover`, cube numbers stand in for it.
     cover : optional
         A `DensityCover`, still fitted as it was for this graph, adds β and kernel weights, and
-        joins adjacent nodes in place of the graph's own links. Any other cover is ignored.
+        drops the links that skip a cube. Any other cover is ignored.
     """
     if not (isinstance(graph, Mapping) and {"nodes", "links"} <= graph.keys()):
         raise ValueError("graph must be the dictionary that KeplerMapper.map returns.")
@@ -106,22 +110,21 @@ def from_kmapper(
     read = _lens(graph, X, lens, pipeline)
     nodes = read_nodes(graph["nodes"], len(read.values))
     ends = _links(nodes, graph["links"])
-    is_multi = len(np.unique(ends, axis=0)) < len(ends)
     if pipeline:
         if not cover.could_have_built(graph):
             raise ValueError(
                 "This graph was not built with this cover as it is now: the cover has been fitted "
                 "again since. Leave cover out, or build the graph again."
             )
-        nerve = "multi" if is_multi else pipeline.settings["nerve"]
-        pipeline = pipeline.but(min_intersection=least, nerve=nerve)
-        nodes, settings = weighted(nodes, pipeline, "Leave cover out."), pipeline.settings
-        edges = connect(nodes, pipeline)
+        clusterer = None if known["clusterer"] == DEFAULT_CLUSTERER else known["clusterer"]
+        pipeline = pipeline.but(min_intersection=least, clusterer=clusterer)
+        nodes, settings = weighted(nodes, pipeline, "Leave cover out."), dict(pipeline.settings)
+        edges = cover.edges_of(graph) or _without_shortcuts(_linked(nodes, ends), nodes, pipeline)
     else:
         settings = {name: meta[name] for name in ("n_cubes", "perc_overlap") if name in meta}
-        settings["nerve"] = "multi" if is_multi else "full"
-        shared = _shared_rows(nodes, ends)
-        edges = Edges(ends, shared.astype(int), shared).where(shared > 0)
+        settings["nerve"], edges = "full", _linked(nodes, ends)
+    if len(np.unique(ends, axis=0)) < len(ends):
+        settings["nerve"] = "multi"
     return assemble(nodes, edges, read, row_labels(X), settings | known, pipeline)
 
 
@@ -139,10 +142,26 @@ def _links(nodes: Nodes, links: Mapping[Any, Sequence[Any]]) -> Ints:
     )
 
 
-def _shared_rows(nodes: Nodes, ends: Ints) -> Floats:
-    """In parts, since each pair copies its nodes' rows."""
-    held, parts = nodes.rows, np.array_split(ends, 1 + len(ends) // _PAIRS_AT_ONCE)
-    return np.concatenate([held[p[:, 0]].multiply(held[p[:, 1]]).sum(axis=1) for p in parts])
+def _linked(nodes: Nodes, ends: Ints) -> Edges:
+    """Edges between those of these pairs that share rows. Parallel ones each count them all."""
+    held, shared, weights = nodes.rows, [], []
+    for part in np.array_split(ends, 1 + len(ends) // _PAIRS_AT_ONCE):  # a pair copies its rows
+        both = held[part[:, 0]].multiply(held[part[:, 1]].astype(bool))
+        shared.append(np.diff(both.indptr))
+        weights.append(both.sum(axis=1))
+    edges = Edges(ends, np.concatenate(shared).astype(int), np.concatenate(weights))
+    return edges.where(edges.shared > 0)
+
+
+def _without_shortcuts(edges: Edges, nodes: Nodes, pipeline: Pipeline) -> Edges:
+    """Less the edges that skip a cube, unless they stand for a node that is gone."""
+    first, second = edges.ends.T
+    is_adjacent = np.isin(packed(first, second), packed(*connect(nodes, pipeline).ends.T))
+    one_way = csr_array((np.ones(len(first), bool), (first, second)), (len(nodes.ids),) * 2)
+    around, skips = one_way + one_way.T, np.flatnonzero(~is_adjacent)
+    is_kept = np.ones(len(first), bool)
+    is_kept[skips] = around[first[skips]].multiply(around[second[skips]]).sum(axis=1) == 0
+    return edges.where(is_kept)
 
 
 def _lens(graph: Mapping[str, Any], X: Any, lens: Any, pipeline: Pipeline | None) -> Lens:

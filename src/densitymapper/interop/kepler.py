@@ -14,10 +14,13 @@ from ..data.distances import check_fitted_matrix
 from ..data.features import Features, read_features
 from ..data.lens import to_lens
 from ..estimator import DensityMapper
+from ..nerve import Edges
 from ..pipeline import Pipeline
 from ..settings import read_settings
-from .convert import links_and_simplices
+from .dictionary import links_and_simplices
 from .imported import connect, read_nodes, weighted
+
+Members = Mapping[Any, Sequence[Any]]
 
 
 class DensityCover:
@@ -81,7 +84,7 @@ class DensityCover:
         if X is not None:
             self._features = read_features(X, has_ids=str(metric) != "precomputed")
         self._pipeline: Pipeline | None = None
-        self._fit_of_graph: dict[bytes, bytes] = {}
+        self._notes: dict[bytes, tuple[bytes, Edges | None]] = {}  # a graph's fit and edges
         self._settings()
 
     def measure(self, X: Any, precomputed: bool) -> None:
@@ -96,6 +99,8 @@ class DensityCover:
         defaults = DensityMapper().get_params()
         own = {name: vars(self).get(name, value) for name, value in defaults.items()}
         settings = read_settings(own | {"metric": self._metric_of_map or self.metric})
+        # A cover's sets are for a clusterer that it never sees.
+        settings |= {"clusterer": "unknown", "nerve": "adjacent"}
         if isinstance(self.n_cubes, str):
             raise ValueError(
                 'n_cubes="auto" needs the clusterer, which a cover never sees. Fit '
@@ -143,10 +148,9 @@ class DensityCover:
         centres = [back(axis.centres, j) for j, axis in enumerate(cover.grid)]
         self.centers_ = list(np.array(list(product(*centres))))
         self.radius_ = np.array([axis.radius for axis in cover.grid])
-        self.inset_ = self.radius_ * (1 - np.asarray(self.perc_overlap))
-        self.inner_range_ = 2 * (counts - 1) * self.inset_
-        bounds = np.array([axis.centres[[0, -1]] for axis in cover.grid])
-        bounds += np.outer(self.inset_, [-1, 1])
+        bounds = np.array([axis.bounds for axis in cover.grid])
+        self.inner_range_ = (counts - 1) / counts * np.ptp(bounds, axis=1)
+        self.inset_ = (np.ptp(bounds, axis=1) - self.inner_range_) / 2
         self.bounds_ = tuple(np.array([back(ends, j) for j, ends in enumerate(bounds)]).T)
         self.di_ = np.arange(1, data.shape[1])
         return list(self.centers_)
@@ -214,21 +218,25 @@ class DensityCover:
         found: list[int] = cover.base_sets(values).set_of_slot.tolist()
         return found
 
-    def nerve(self, nerve: str | None = None, min_intersection: int = 1) -> "DensityNerve":
-        """The nerve to pass to `map`. Its parameters and their defaults are `DensityMapper`'s."""
-        return DensityNerve(self, nerve or DensityMapper().nerve, min_intersection)
+    def nerve(self, nerve: str = "adjacent", min_intersection: int = 1) -> "DensityNerve":
+        """The nerve to pass to `map` with this cover. Its parameters are `DensityMapper`'s."""
+        return DensityNerve(self, nerve, min_intersection)
 
-    def remember(self, nodes: Mapping[Any, Sequence[int]]) -> None:
-        """Note that these nodes were built with the cover as it is now."""
-        self._fit_of_graph[_digest_of_nodes(nodes)] = self._digest_of_fit()
+    def remember(self, nodes: Members, links: Members, edges: Edges | None) -> None:
+        """Note that a graph was built with the cover as it is now, and its edges if ours."""
+        self._notes[_digest_of_graph(nodes, links)] = self._digest_of_fit(), edges
+
+    def edges_of(self, graph: Mapping[str, Any]) -> Edges | None:
+        """As `remember` was given them."""
+        return self._notes.get(_digest_of_graph(graph["nodes"], graph["links"]), (b"", None))[1]
 
     def could_have_built(self, graph: Mapping[str, Any]) -> bool:
         """False if the graph's settings, or the cover's notes, show another fit."""
         meta, settings = graph.get("meta_data", {}), self.pipeline.settings
         named = [name for name in ("n_cubes", "perc_overlap") if name in meta]
-        noted = self._fit_of_graph.get(_digest_of_nodes(graph["nodes"]))
+        noted = self._notes.get(_digest_of_graph(graph["nodes"], graph["links"]))
         is_alike = all(np.array_equal(meta[name], settings[name]) for name in named)
-        return is_alike and noted in (None, self._digest_of_fit())
+        return is_alike and (noted is None or noted[0] == self._digest_of_fit())
 
     def _digest_of_fit(self) -> bytes:
         sets = self.pipeline.sets()
@@ -245,8 +253,9 @@ def _as_matrix(sets: Sets) -> csr_array:
     return csr_array(held, (len(sets.starts) - 1, int(np.prod(sets.shape))))
 
 
-def _digest_of_nodes(nodes: Mapping[Any, Sequence[int]]) -> bytes:
-    return _digest(np.fromiter(chain.from_iterable(nodes.values()), np.int32))
+def _digest_of_graph(nodes: Members, links: Members) -> bytes:
+    rows = np.fromiter(chain.from_iterable(nodes.values()), np.int32)
+    return _digest(rows, np.array(repr([list(nodes), dict(links)])))
 
 
 def _digest(*arrays: Any) -> bytes:
@@ -267,8 +276,10 @@ class DensityNerve:
         pipeline = self.cover.pipeline.but(nerve=self.nerve, min_intersection=self.min_intersection)
         remedy = "Give map a cover and that same cover's nerve()."
         read = weighted(read_nodes(nodes, pipeline.features.n_rows), pipeline, remedy)
-        self.cover.remember(nodes)
-        return links_and_simplices(read.ids, connect(read, pipeline).ends)
+        edges = connect(read, pipeline)
+        links, simplices = links_and_simplices(read.ids, edges.ends)
+        self.cover.remember(nodes, links, None if self.nerve == "full" else edges)
+        return links, simplices
 
     def __repr__(self) -> str:
         return f"DensityNerve({self.nerve!r}, min_intersection={self.min_intersection})"

@@ -12,10 +12,12 @@ from sklearn.cluster import DBSCAN
 
 from ..arrays import Ints
 from ..cluster.clusterers import label_with_dbscan
-from ..nerve import overlaps
-from .convert import DEFAULT_CLUSTERER, links_and_simplices
-from .imported import read_nodes
-from .kepler import DensityCover
+from ..contraction import contract
+from ..nerve import Edges, overlaps
+from ..pipeline import Pipeline
+from .dictionary import DEFAULT_CLUSTERER, links_and_simplices
+from .imported import connect, read_nodes, weighted
+from .kepler import DensityCover, DensityNerve
 
 Members = dict[str, list[int]]
 
@@ -52,7 +54,8 @@ class KeplerMapper(km.KeplerMapper):  # type: ignore[misc]
         cover : kmapper.Cover or DensityCover, optional
             By default, `kmapper.Cover(10, 0.1)`.
         nerve : optional
-            By default, a `DensityCover`'s own `nerve()`, and otherwise `kmapper.GraphNerve()`.
+            By default `kmapper.GraphNerve()`. With a `DensityCover`, the default gives the graph
+            that `DensityMapper` would.
         precomputed : bool
             Whether X is a square matrix of distances.
         remove_duplicate_nodes : bool
@@ -72,21 +75,34 @@ class KeplerMapper(km.KeplerMapper):  # type: ignore[misc]
         numbered = np.c_[np.arange(lens.shape[0]), lens]
         if isinstance(cover, DensityCover):
             cover.measure(X, precomputed)
-            clusterer, nerve = clusterer or "auto", nerve or cover.nerve()
-        clusterer, nerve = clusterer or DBSCAN(0.5, min_samples=3), nerve or km.GraphNerve()
+            clusterer = clusterer or "auto"
+        else:
+            clusterer, nerve = clusterer or DBSCAN(0.5, min_samples=3), nerve or km.GraphNerve()
+        is_auto = isinstance(clusterer, str)
 
         n_cubes = len(list(cover.fit(numbered)))
         if self.verbose > 0:
             print(f"Creating {n_cubes} hypercubes.")
-        if isinstance(clusterer, str):
+        if is_auto:
             nodes = _default_nodes(cover, numbered, X, precomputed)
         else:
             nodes = _nodes(_sets(cover, numbered), X, clusterer, precomputed)
         if remove_duplicate_nodes:
             nodes = self._remove_duplicate_nodes(nodes)
-        links, simplices = _compute(nerve, nodes, len(numbered))
-        if isinstance(cover, DensityCover):
-            cover.remember(nodes)
+        edges, least = None, nerve.min_intersection if nerve else 1
+        if nerve is None or (is_auto and isinstance(nerve, DensityNerve)):
+            pipeline = cover.pipeline.but(
+                nerve=nerve.nerve if nerve else "auto", min_intersection=least
+            )
+            kept, edges = _as_estimator(
+                nodes, pipeline.but(clusterer=None) if is_auto else pipeline
+            )
+            nodes = defaultdict(list, {node: nodes[node] for node in kept})
+            links, simplices = links_and_simplices(kept, edges.ends)
+        else:
+            links, simplices = _compute(nerve, nodes, len(numbered))
+        if isinstance(cover, DensityCover) and (edges or not isinstance(nerve, DensityNerve)):
+            cover.remember(nodes, links, edges)
 
         graph = {
             "nodes": nodes,
@@ -96,9 +112,9 @@ class KeplerMapper(km.KeplerMapper):  # type: ignore[misc]
                 "projection": self.projection or "custom",
                 "n_cubes": cover.n_cubes,
                 "perc_overlap": cover.perc_overlap,
-                "clusterer": DEFAULT_CLUSTERER if isinstance(clusterer, str) else str(clusterer),
+                "clusterer": DEFAULT_CLUSTERER if is_auto else str(clusterer),
                 "scaler": str(self.scaler),
-                "nerve_min_intersection": nerve.min_intersection,
+                "nerve_min_intersection": least,
             },
             "meta_nodes": defaultdict(list),
         }
@@ -170,10 +186,21 @@ def _default_nodes(cover: Any, numbered: Any, X: Any, precomputed: bool) -> Memb
         raise ValueError(
             f"clusterer='auto' needs a kmapper.Cover or a DensityCover; got {cover!r}."
         )
-    nodes = cover.pipeline.nodes()
+    nodes = cover.pipeline.but(clusterer=None).nodes()
     held: csr_array = nodes.rows
     members = (rows.tolist() for rows in np.split(held.indices, held.indptr[1:-1]))
     return defaultdict(list, zip(nodes.ids, members, strict=False))
+
+
+def _as_estimator(members: Members, pipeline: Pipeline) -> tuple[tuple[str, ...], Edges]:
+    """The ids of the nodes that stay, and their edges."""
+    nodes = weighted(read_nodes(members, pipeline.features.n_rows), pipeline, "")
+    edges, settings = connect(nodes, pipeline), pipeline.settings
+    if settings["widening"] == "local":
+        nodes, edges = contract(
+            nodes, edges, len(pipeline.lens.names) > 1 or settings["nerve"] == "full"
+        )
+    return nodes.ids, edges
 
 
 def _compute(nerve: Any, nodes: Members, n_rows: int) -> Any:

@@ -69,9 +69,3 @@ def _place(features: Floats, rows: Ints, origin: Floats, spread: float, out: Flo
             out[i, column] = min(
                 max((row[column] - origin[column]) / spread, -_FURTHEST), _FURTHEST
             )
-
-
-def build_index(space: Space, count: int) -> Any:
-    from .index import build_index
-
-    return build_index(space, count)
