@@ -10,6 +10,7 @@ from ..progress import on_threads
 from .coordinate_index import CoordinateIndex
 from .graph_index import GraphIndex
 from .guided_index import GuidedIndex
+from .list_index import EXACT_POINTS
 from .metrics import squared_distances
 from .ranking import nobody, offer_block, unpack
 from .space import Space
@@ -30,12 +31,32 @@ class Index(Protocol):
 def build_index(space: Space, count: int) -> Index:
     """`count` is the length of the lists that it will mostly be asked for."""
     if space.has_coordinates:
-        return CoordinateIndex(space, count)
+        index = CoordinateIndex(space, count)
+        return _InGivenOrder(index) if len(space.rows) <= EXACT_POINTS else index
     if space.metric == "precomputed" and issparse(space.features):
         return GraphIndex(space)
     if space.guide is not None and len(space.rows) > SCANNED_POINTS:
         return GuidedIndex(space, count)
     return ScanIndex(space)
+
+
+class _InGivenOrder:
+    """Numbers the points as a scan does, so that features and their distances give one graph.
+
+    Only many points gain from the index's own order, in which near ones lie together in memory.
+    """
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self.order: Ints = np.arange(len(index.order))
+
+    def nearest(self, queries: Space | None, count: int) -> tuple[Ints, Floats]:
+        positions, distances = self._index.nearest(queries, count)
+        positions = self._index.order.astype(np.int32)[positions]
+        if queries is None:
+            back = np.argsort(self._index.order)
+            return positions[back], distances[back]
+        return positions, distances
 
 
 class ScanIndex:
