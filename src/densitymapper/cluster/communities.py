@@ -7,7 +7,7 @@ from ..arrays import Bools, Floats, Ints, sums_by
 from . import constants
 from .links import Links, degrees, quotient
 
-_PASSES = 8
+_PASSES = 4
 
 
 def renumbered(labels: Ints) -> Ints:

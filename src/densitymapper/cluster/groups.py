@@ -1,7 +1,7 @@
 """Groups of communities that merge, two at a time, across every cut that is no neck."""
 
 from collections.abc import Callable, Sequence
-from heapq import heappop, heappush, nlargest
+from heapq import heapify, heappop, heappush
 from operator import add
 
 import numpy as np
@@ -10,21 +10,22 @@ from ..arrays import Floats, Ints
 from . import constants
 from .communities import renumbered
 from .cuts import cut_between, parallel_cut
-from .links import Links, degrees, members, quotient
+from .links import Links, degrees, members
 
+_LAYER = 15  # points in a neighbourhood, whose width is a layer's
 _PARTNERS = 4  # a group is only tried with those that it has the heaviest cuts to
-
-# Minus the priority, the smaller group, the larger one, and their size when it was made.
-Offer = tuple[float, int, int, int]
 
 
 class Groups:
     """Starts as the communities, which are numbered without gaps. Community -1 is left out.
 
-    Each of `values` has a number for each point, which `means` averages over groups.
+    `between` is the graph of the communities. Each of `values` has a number for each point, which
+    `means` averages over groups. The first is the inverse of the dimension.
     """
 
-    def __init__(self, links: Links, communities: Ints, values: Sequence[Floats]) -> None:
+    def __init__(
+        self, links: Links, communities: Ints, between: Links, values: Sequence[Floats]
+    ) -> None:
         self._links, self._labels = links, communities.copy()
         starts, points = members(communities)
         self._points = np.split(points, starts)[1:-1]
@@ -32,7 +33,6 @@ class Groups:
             [np.bincount(communities + 1, each)[1:] for each in values]
         ).tolist()
         self._volumes = np.bincount(communities + 1, degrees(links))[1:].clip(1e-30).tolist()
-        between = quotient(links, communities)
         targets, weights = (np.split(each, between.starts[1:-1]) for each in between[1:])
         self.cuts: list[dict[int, float]] = [
             dict(zip(others.tolist(), cuts.tolist(), strict=True))
@@ -58,8 +58,9 @@ class Groups:
     def is_neck(self, small: int, large: int, cut: float, ratio: float, slack: float) -> bool:
         """Whether `cut` is under `ratio` times both parallel cuts, less `slack` points' links."""
         graph = self._links, self._labels, self._points[small]
-        # No cut through a group weighs more than half its links, which often settles it.
-        return cut < ratio * self._volumes[small] / 2 and all(
+        # A cut through a group takes under half the links of one layer, which often settles it.
+        layer = min(_LAYER / len(self._points[small]), 1) ** self.means(small)[0]
+        return cut < ratio * layer * self._volumes[small] / 2 and all(
             cut < ratio * parallel_cut(*graph, *sides, constants.DEPTH, slack, *self._scratch)
             for sides in ((small, large), (large, small))
         )
@@ -74,36 +75,45 @@ class Groups:
 
         Both functions take the smaller group first.
         """
-        heap: list[Offer] = []
-        tried: set[Offer] = set()
 
-        def offer(*pair: int) -> None:
-            small, large = sorted(pair, key=lambda group: (len(self._points[group]), group))
-            heappush(heap, (-priority(small, large), small, large, self._size(small, large)))
+        def offer(small: int, large: int) -> tuple[float, int, int]:
+            if (len(self._points[small]), small) > (len(self._points[large]), large):
+                small, large = large, small
+            return -priority(small, large), small, large
 
-        for group in range(len(self.cuts)):
-            for other in self._partners(group):
+        necks: set[tuple[int, int, int]] = set()  # pairs, with their size when they were tried
+        before = self.count + 1
+        while fewest < self.count < before:
+            before = self.count
+            heap = [
                 offer(group, other)
-        while heap and self.count > fewest:
-            _, small, large, size = best = heappop(heap)
-            if large not in self.cuts[small] or size != self._size(small, large) or best in tried:
-                continue
-            tried.add(best)
-            if not is_neck(small, large):
-                self._join(small, large)
-                partners = self._partners(large)
-                for other in self.cuts[large]:
-                    if other in partners or large in self._partners(other):
-                        offer(large, other)
+                for group, cuts in enumerate(self.cuts)
+                for other in cuts
+                if group < other
+            ]
+            heapify(heap)
+            while heap and self.count > fewest:
+                _, small, large = old = heappop(heap)
+                if large not in self.cuts[small]:
+                    continue
+                if (new := offer(small, large)) != old:
+                    heappush(heap, new)
+                elif (trial := (small, large, self._size(small, large))) not in necks:
+                    if self._are_partners(small, large) and not is_neck(small, large):
+                        for other in self._join(small, large):
+                            heappush(heap, offer(large, other))
+                    else:
+                        necks.add(trial)
 
     def _size(self, *groups: int) -> int:
         return sum([len(self._points[group]) for group in groups])
 
-    def _partners(self, group: int) -> list[int]:
-        cuts = self.cuts[group]
-        return list(cuts) if len(cuts) <= _PARTNERS else nlargest(_PARTNERS, cuts, cuts.__getitem__)
+    def _are_partners(self, *pair: int) -> bool:
+        cut = self.cuts[pair[0]][pair[1]]
+        return any(sum(other > cut for other in self.cuts[g].values()) < _PARTNERS for g in pair)
 
-    def _join(self, small: int, large: int) -> None:
+    def _join(self, small: int, large: int) -> list[int]:
+        """Returns the groups whose cut to `large` has changed."""
         self._labels[self._points[small]] = large
         self._points[large] = np.concatenate([self._points[large], self._points[small]])
         self._volumes[large] += self._volumes[small]
@@ -113,5 +123,7 @@ class Groups:
             if other != large:
                 cut += self.cuts[large].get(other, 0.0)
                 self.cuts[large][other] = self.cuts[other][large] = cut
+        changed = [other for other in self.cuts[small] if other != large]
         self.cuts[small] = {}
         self.count -= 1
+        return changed

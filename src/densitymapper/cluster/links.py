@@ -112,18 +112,13 @@ def _lesser(links: Links, values: Floats, weights: Floats) -> Floats:
     return weights
 
 
-def shares_between(links: Links, labels: Ints, vertices: Ints) -> csr_array:
-    """For these vertices, the share of their weight that goes to each label but their own.
-
-    Vertex -1 has none.
-    """
+def shares_between(links: Links, labels: Ints) -> csr_array:
+    """The share of each vertex's weight that goes to each label but its own, and an empty row."""
     shape = len(labels) + 1, labels.max() + 1
-    if not len(quotient(links, labels).targets):
-        return csr_array((len(vertices), shape[1]))
     ours, theirs = sources(links), labels[links.targets]
     across = np.flatnonzero(labels[ours] != theirs)
     shares = links.weights[across] / degrees(links)[ours[across]].clip(1e-30)
-    return csr_array((shares, (ours[across], theirs[across])), shape)[vertices]
+    return csr_array((shares, (ours[across], theirs[across])), shape)
 
 
 def _room_for(links: Links, n_vertices: int) -> Links:

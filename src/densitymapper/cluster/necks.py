@@ -22,7 +22,8 @@ def find_pieces(survey: Survey, links: Links, communities: Ints, separation: flo
     radii = survey.radii
     densities = (np.median(radii[:: 1 + len(radii) // 1000]) / radii).clip(1e-6, 1e6) ** 2
     links = weighted_by_ends(links, densities)
-    groups = Groups(links, renumbered(communities), [1 / survey.dimensions])
+    communities = renumbered(communities)
+    groups = Groups(links, communities, quotient(links, communities), [1 / survey.dimensions])
 
     def is_neck(small: int, large: int) -> bool:
         dimension = 1 / groups.means(small, large)[0]
@@ -36,11 +37,14 @@ def find_pieces(survey: Survey, links: Links, communities: Ints, separation: flo
     return groups.labels()
 
 
-def find_strands(survey: Survey, links: Links, communities: Ints, separation: float) -> Ints:
+def find_strands(
+    survey: Survey, links: Links, communities: Ints, between: Links, separation: float
+) -> Ints:
     """Part the points at every neck that is deeper than featureless data would show."""
-    communities, lens = renumbered(communities), survey.lens[:, 0] - survey.lens[0, 0]
-    contacts = np.append(_contacts(links, communities), 0)[communities]
-    groups = Groups(links, communities, [1 / survey.dimensions, contacts, lens, lens**2])
+    lens, counts = survey.lens[:, 0] - survey.lens[0, 0], np.diff(between.starts)
+    # How many others each community would touch, if there were no shortage of them.
+    contacts = np.append(counts / (1 - counts / len(counts)), 0)[communities]
+    groups = Groups(links, communities, between, [1 / survey.dimensions, contacts, lens, lens**2])
 
     def is_neck(small: int, large: int) -> bool:
         inverse_dimension, touched, _, _ = groups.means(small, large)
@@ -64,12 +68,6 @@ def find_strands(survey: Survey, links: Links, communities: Ints, separation: fl
             is_neck if strictness > 0.01 else lambda *_: False, groups.average_linkage, wanted
         )
     return groups.labels()
-
-
-def _contacts(links: Links, communities: Ints) -> Floats:
-    """How many others each community would touch, if there were no shortage of them."""
-    counts = np.diff(quotient(links, communities).starts)
-    return counts / (1 - counts / len(counts))
 
 
 def _neck_ratio(dimension: float, contacts: float) -> float:

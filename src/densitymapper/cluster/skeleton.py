@@ -58,19 +58,26 @@ def find_skeleton(survey: Survey, separation: float) -> Skeleton:
 
     is_core = ~(is_speck | find_background(survey, pieces, leniency))
     pieces, communities, cells = np.where(is_core, [pieces, communities, cells], -1)
-    links, cells = within(survey.links, pieces), renumbered(cells)
-    strands = find_strands(survey, links, communities, separation)
+    links, cells, communities = (
+        within(survey.links, pieces),
+        renumbered(cells),
+        renumbered(communities),
+    )
+    # One point stands for each cell.
+    sample = np.empty(cells.max() + 2, np.int32)
+    sample[cells] = np.arange(len(cells))
+    touching, sample = quotient(links, cells), sample[:-1]
+    between = quotient(touching, communities[sample])
+    strands = find_strands(survey, links, communities, between, separation)
 
-    strand_of_cell, dimensions = np.zeros(cells.max() + 2, np.int32), np.zeros(cells.max() + 2)
-    strand_of_cell[cells], dimensions[cells] = strands, survey.dimensions
-    touching = _without_chance_holes(quotient(links, cells), dimensions[:-1])
+    has_strands = len(quotient(touching, strands[sample]).targets) > 0
     units = survey.unit_of_point
     return Skeleton(
         np.append(_with_riders(cells, survey.positions, ~is_outlier), np.int32(-1))[units],
         np.append(is_core, False)[units],
-        touching,
-        strand_of_cell[:-1],
-        shares_between(links, strands, units),
+        _without_chance_holes(touching, survey.dimensions[sample]),
+        strands[sample],
+        shares_between(links, strands)[units] if has_strands else csr_array((len(units), 1)),
         links,
         units,
     )
