@@ -22,7 +22,7 @@ from .cover.beta import find_beta
 from .cover.cover import Cover, Extents, make_cover
 from .cover.grid import shape
 from .cover.sets import Sets
-from .cover.widening import halfway_to_neighbours
+from .cover.widening import share_needed, to_neighbours
 from .data.features import Features
 from .data.lens import Lens
 from .data.principal import scores_across
@@ -33,6 +33,7 @@ from .neighbours.geometry import Geometry
 from .neighbours.grain import Lists, find_coded, half_steps, smooth_lists
 from .neighbours.nearest import Neighbours, find_neighbours
 from .nerve import Edges, overlaps
+from .progress import report
 from .unassigned import Reason
 
 Result = TypeVar("Result")
@@ -139,8 +140,8 @@ class Pipeline:
 
     @_stage(_SEARCH)
     def survey(self) -> Survey:
-        neighbours = self.neighbours()
-        return take_survey(self.lists(), neighbours.point_of_row, neighbours.lens)
+        neighbours, k = self.neighbours(), int(self.settings["n_neighbors"])
+        return take_survey(self.lists(), neighbours.point_of_row, neighbours.lens, k)
 
     @_stage(_SKELETON)
     def skeleton(self) -> Skeleton:
@@ -149,7 +150,10 @@ class Pipeline:
     @_stage(_SKELETON)
     def reach(self) -> tuple[Floats, Floats]:
         """For the default clusterer: where each point is placed, and what it must span."""
-        return find_reach(self.skeleton(), self.neighbours().lens)
+        placed, spans = find_reach(self.skeleton(), self.neighbours().lens)
+        if placed.shape[1] > 1:  # spans that meet in each column need not meet in all at once
+            spans = np.maximum(spans, to_neighbours(self.neighbours()) / 2)
+        return placed, spans
 
     @_stage(_SEARCH | {"widening"})
     def spans(self) -> Floats:
@@ -157,7 +161,7 @@ class Pipeline:
         neighbours = self.neighbours()
         spans: Floats = np.stack([half_steps(column) for column in neighbours.lens.T], axis=1)
         if self.settings["widening"] == "local":
-            spans = np.maximum(spans, halfway_to_neighbours(neighbours.lens, neighbours.positions))
+            spans = np.maximum(spans, to_neighbours(neighbours) * share_needed(neighbours))
         return spans
 
     @_stage(_COVER)
@@ -209,7 +213,9 @@ class Pipeline:
 
     def _strand_nodes(self) -> Nodes:
         sets, point_of_row = self.point_sets(), self.neighbours().point_of_row
-        labels = label_slots(self.skeleton(), sets, *self.places())
+        skeleton, places = self.skeleton(), self.places()
+        labels = label_slots(skeleton, sets, *places)
+        report("Clustering")
         reasons = np.where(self.lists().unit_of_point < 0, Reason.CODED_LENS, Reason.ISOLATED)
         return make_nodes(sets, labels, self.cover().kernel.weigh(sets.u), reasons, point_of_row)
 

@@ -37,6 +37,12 @@ def report_to(listener: Listener) -> Iterator[None]:
         _listener.reset(token)
 
 
+def report(stage: str, fraction: float = 1.0) -> None:
+    """Tell the listener, if there is one, of a step that is not done in chunks."""
+    if listener := _listener.get():
+        listener(stage, fraction)
+
+
 def track(stage: str, results: Iterable[Result], total: int) -> Iterator[Result]:
     """Pass `results` through, reporting to the listener, or else on a bar once the wait is long."""
     listener = _listener.get()

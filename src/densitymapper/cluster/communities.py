@@ -17,18 +17,22 @@ def renumbered(labels: Ints) -> Ints:
     return numbers
 
 
-def find_communities(links: Links) -> tuple[Ints, Ints]:
-    """Each point's cell and community.
-
-    The cells are Louvain's first level, of about a neighbourhood each. The communities are its
-    last, and there are many more of them than there are real groups.
-    """
+def find_cells(links: Links) -> Ints:
+    """Louvain's first level: communities of about a neighbourhood each."""
     volumes = degrees(links)
-    resolution = np.clip(len(volumes) / constants.POINTS_PER_RESOLUTION, 2, constants.RESOLUTION)
-    penalty = resolution / max(volumes.sum(), 1e-30)
-    cells = _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
-    communities = _climb(quotient(links, cells), sums_by(cells, volumes), penalty)[cells]
-    return cells, communities
+    penalty = constants.CELL_RESOLUTION / max(volumes.sum(), 1e-30)
+    return _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
+
+
+def find_communities(links: Links, cells: Ints) -> tuple[Ints, Links]:
+    """Each point's community, made of whole cells, and the graph of the communities.
+
+    There are many more of them than there are real groups. A point in cell -1 is in community -1.
+    """
+    touching, volumes = quotient(links, cells), sums_by(cells + 1, degrees(links))[1:]
+    resolution = np.clip(len(cells) / constants.POINTS_PER_RESOLUTION, 2, constants.RESOLUTION)
+    communities = _climb(touching, volumes, resolution / max(volumes.sum(), 1e-30))
+    return np.append(communities, np.int32(-1))[cells], quotient(touching, communities)
 
 
 def _climb(links: Links, volumes: Floats, penalty: float) -> Ints:

@@ -7,12 +7,13 @@ Where a value is divided by `separation`, 0 turns its rule off.
 LINKS_PER_LOG = 0.147  # of n_neighbors, for each e-fold of the points: all of them from 900 points
 RANK_DECAY = 2.0  # the last neighbour's link weighs exp(-this) of the first's
 RESOLUTION = 5.0  # of modularity; well above 1, so that no community holds two real groups
+CELL_RESOLUTION = 20.0  # keeps cells small in small data, where a ring may have few
 POINTS_PER_RESOLUTION = 300  # in small data the resolution is lower, down to 2
 
 # Necks
-DEPTH = 4  # links from a border to the furthest point that its parallel cut considers
 TEAR = 0.14  # the ratio of cuts under which two groups are separate pieces
 LOW_DIMENSION = 4.0  # above this, links are long: they leave no chance holes, but thin out sooner
+VALLEY = 0.4  # in few dimensions, the density at a tear is also under this share of a side's
 TEAR_SLACK = 2.0  # points' worth of links by which a cut may be light by chance
 NECK_SLACK = 0.6  # the same for strands, whose links weigh less at a border
 NECK_PER_DIMENSION = 0.13  # the ratio that parts strands grows by this with each dimension
@@ -26,6 +27,7 @@ GAP = 0.7
 OUTLIER = 2.0
 CLIFF = 1.0
 PLATEAU = 0.5
+BRIDGE = 2.0  # neighbourhood radii: the widest gap that may be bridged without a link
 CLIFF_LINKS = 2  # how far from denser data the sparse points are in doubt
 CLEAR_SHARE = 0.4  # of a sparse region, which must be beyond doubt for it to be data
 FEWEST_ROWS = 5  # that make a piece of their own

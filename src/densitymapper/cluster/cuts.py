@@ -6,7 +6,10 @@ from numba import njit
 from ..arrays import Floats, Ints
 from .links import Links
 
+_DEPTH = 4  # links back from a border, at the least
+_BORDER_PER_LINK = 30  # vertices
 _SWEEPS = 3
+_COLD = 1e-4  # heat that came by way of stray points, and so from no one direction
 _FEWEST = 5  # vertices, to say anything about a part of a cut
 
 
@@ -32,19 +35,19 @@ def parallel_cut(
     either: Ints,
     side: int,
     beyond: int,
-    depth: int,
     slack: float,
     heat: Floats,
     queue: Ints,
-) -> float:
-    """A cut through group `side`, parallel to its border with `beyond`, less `slack` degrees.
+) -> tuple[float, float]:
+    """A cut through group `side`, parallel to its border with group `beyond`.
 
-    Heat spreads in from the border, and the cut parts the warmer half of the vertices within
-    `depth` links from the rest. `either` holds the vertices of one of the two groups. `heat` is all
-    0, before and after.
+    Heat spreads in from the border, and the cut parts the warmer half of the vertices that it
+    reaches from the rest. Returns the cut's weight, less `slack` times a vertex's degree, and how
+    heavy a link of the border is beside one of the cut. `either` holds the vertices of one of the
+    two groups. `heat` is all 0, before and after.
     """
     starts, targets, weights = links
-    reached = queue[: _near_border(links, labels, either, side, beyond, depth, heat, queue)]
+    reached = queue[: _near_border(links, labels, either, side, beyond, heat, queue)]
     for _ in range(_SWEEPS):
         for vertex in reached:
             warmth = total = np.float32(1e-30)
@@ -54,16 +57,23 @@ def parallel_cut(
                 warmth += weights[link] * (heat[other] + np.float32(is_beyond))
                 total += weights[link] * np.float32(is_beyond | (labels[other] == side))
             heat[vertex] = warmth / total
-    middle, cut, volume = np.median(heat[reached]), 0.0, 0.0
+    warm = heat[reached]
+    middle = np.median(warm[warm >= _COLD * warm.max()])
+    cut = border = volume = 0.0
+    n_cut = n_border = n_warm = 0
     for vertex in reached:
         if heat[vertex] > middle:
+            n_warm += 1
             for link in range(starts[vertex], starts[vertex + 1]):
                 other = np.uint32(targets[link])
+                is_cut = (labels[other] == side) & (heat[other] <= middle)
+                is_beyond = labels[other] == beyond
                 volume += weights[link]
-                cut += weights[link] * ((labels[other] == side) & (heat[other] <= middle))
+                cut, n_cut = cut + weights[link] * is_cut, n_cut + is_cut
+                border, n_border = border + weights[link] * is_beyond, n_border + is_beyond
     for vertex in reached:
         heat[vertex] = 0
-    return cut - slack * volume / (len(reached) / 2)
+    return cut - slack * volume / max(n_warm, 1), border * n_cut / max(cut * n_border, 1e-30)
 
 
 @njit(cache=True, nogil=True)
@@ -73,11 +83,10 @@ def _near_border(
     either: Ints,
     side: int,
     beyond: int,
-    depth: int,
     heat: Floats,
     queue: Ints,
 ) -> int:
-    """Queue the vertices of `side` within `depth` links of `beyond`, and mark them in `heat`."""
+    """Queue the vertices of `side` that lie near `beyond`, and mark them in `heat`."""
     starts, targets, _ = links
     head = tail = 0
     for vertex in either:
@@ -88,7 +97,8 @@ def _near_border(
                 if not heat[edge]:
                     queue[tail], heat[edge] = edge, 1e-30
                     tail += 1
-    for _ in range(depth - 1):
+    # Going as far back as the border is long gives the same answer with more rows.
+    for _ in range(_DEPTH - 1 + tail // _BORDER_PER_LINK):
         for at in range(head, tail):
             head += 1
             for link in range(starts[queue[at]], starts[queue[at] + 1]):

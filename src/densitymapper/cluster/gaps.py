@@ -9,8 +9,14 @@ from numba import njit
 
 from ..arrays import Bools, Floats, Ints
 from ..forest import root
+from ..neighbours.grain import longer_lists
 from . import constants
 from .survey import Survey
+
+_EDGE = 0.7  # the share of mutual neighbours under which a point may face a gap
+_SAMPLE = 500
+_LARGE = 10  # neighbourhoods
+_STRIPES = 5  # islands
 
 
 def find_outliers(survey: Survey, leniency: float) -> Bools:
@@ -21,8 +27,10 @@ def find_outliers(survey: Survey, leniency: float) -> Bools:
     return is_outlier
 
 
-def find_islands(survey: Survey, cells: Ints, is_outlier: Bools, leniency: float) -> Ints:
-    """The island of each point, by single linkage of the cells that stops at gaps."""
+def find_islands(
+    survey: Survey, cells: Ints, is_outlier: Bools, leniency: float
+) -> tuple[Ints, Ints]:
+    """Each point's island, by single linkage that stops at gaps, and the bridges between some."""
     positions, distances, factor = survey.positions, survey.distances, 1 + constants.GAP * leniency
     # A cell's own longest step is taken to be the longest way to a second neighbour.
     longest = np.zeros(cells.max() + 1, np.float32)
@@ -32,7 +40,40 @@ def find_islands(survey: Survey, cells: Ints, is_outlier: Bools, leniency: float
     count = _crossings(positions, distances, linked, longest, parent, ends, lengths)
     order = np.argsort(lengths[:count], kind="stable")
     _link(ends[order], lengths[order], factor, longest, parent)
-    return parent[cells]
+    # Many curves side by side are the lines of a scan, and not so many things.
+    k = min(4, distances.shape[1] - 1)
+    is_curve = np.median(distances[:, k] / distances[:, k // 2].clip(1e-30)) > 1.8
+    if is_curve and len(np.unique(parent)) >= survey.patches.max() + is_outlier.sum() + _STRIPES:
+        _link(ends[order], lengths[order], np.inf, longest, parent)
+    return parent[cells], _bridges(survey, factor * longest[parent][cells])
+
+
+def _bridges(survey: Survey, widest: Floats) -> Ints:
+    """Pairs of points across the gaps that are barely wider than the neighbourhoods beside them.
+
+    A long curve has such gaps by chance, and a mesh has them between its rings. Except on a curve,
+    they only join what has no links, so that they close no loop. `widest` is the longest step
+    that each point's island would take.
+    """
+    radii, k = survey.radii, survey.positions.shape[1] - 1
+    is_curve = survey.dimensions < 1.2
+    is_low = survey.dimensions < constants.LOW_DIMENSION
+    # In small data a neighbourhood is as wide as a real gap.
+    is_large = np.bincount(survey.patches)[survey.patches] > _LARGE * k
+    points = np.flatnonzero(is_large & (is_low if survey.patches.any() else is_curve))
+    mutual = survey.distances[points, 1:] <= radii[survey.positions[points, 1:]]
+    is_edge = mutual.sum(axis=1) <= _EDGE * k
+    is_edge[:: 1 + len(points) // _SAMPLE] = True  # a mesh's edge is as mutual as the rest of it
+    edge = points[is_edge]
+    if not len(edge):
+        return np.empty((0, 2), np.int32)
+    near, lengths = longer_lists(survey.lists, edge, 4 * k)
+    near, lengths = near[:, k + 1 :], lengths[:, k + 1 :]
+    is_open = is_curve[edge, None] | (survey.patches[near] != survey.patches[edge, None])
+    is_narrow = lengths <= constants.BRIDGE * np.minimum(radii[edge, None], radii[near])
+    is_narrow &= lengths <= np.maximum(widest[edge, None], widest[near])
+    sources, ranks = np.nonzero(is_open & is_narrow)
+    return np.column_stack([edge[sources], near[sources, ranks]])
 
 
 @njit(cache=True, nogil=True)

@@ -7,7 +7,6 @@ from operator import add
 import numpy as np
 
 from ..arrays import Floats, Ints
-from . import constants
 from .communities import renumbered
 from .cuts import cut_between, parallel_cut
 from .links import Links, degrees, members
@@ -55,15 +54,24 @@ class Groups:
         """What the cut would weigh if it were all as it is within this range of the lens."""
         return cut_between(self._links, self._labels, self._points[small], large, lens, low, high)
 
-    def is_neck(self, small: int, large: int, cut: float, ratio: float, slack: float) -> bool:
-        """Whether `cut` is under `ratio` times both parallel cuts, less `slack` points' links."""
-        graph = self._links, self._labels, self._points[small]
+    def is_neck(
+        self, small: int, large: int, cut: float, ratio: float, slack: float, valley: float = np.inf
+    ) -> bool:
+        """Whether `cut` is under `ratio` times both parallel cuts, less `slack` points' links.
+
+        Its links must also weigh under `valley` times those of either cut.
+        """
         # A cut through a group takes under half the links of one layer, which often settles it.
         layer = min(_LAYER / len(self._points[small]), 1) ** self.means(small)[0]
-        return cut < ratio * layer * self._volumes[small] / 2 and all(
-            cut < ratio * parallel_cut(*graph, *sides, constants.DEPTH, slack, *self._scratch)
-            for sides in ((small, large), (large, small))
-        )
+        if cut >= ratio * layer * self._volumes[small] / 2:
+            return False
+        graph, is_valley = (self._links, self._labels, self._points[small]), False
+        for sides in ((small, large), (large, small)):
+            parallel, depth = parallel_cut(*graph, *sides, slack, *self._scratch)
+            if cut >= ratio * parallel:
+                return False
+            is_valley |= depth < valley
+        return is_valley
 
     def merge(
         self,

@@ -8,6 +8,7 @@ from numba import njit
 from scipy.sparse import csr_array
 
 from ..arrays import Bools, Floats, Ints, offsets
+from ..forest import component_labels
 from ..progress import on_threads, spans
 from . import constants
 
@@ -157,6 +158,11 @@ def _sum_between(
 def sources(links: Links) -> Ints:
     """The vertex that each entry belongs to."""
     return np.repeat(np.arange(len(links.starts) - 1, dtype=np.int32), np.diff(links.starts))
+
+
+def components(links: Links) -> Ints:
+    """The component of each vertex."""
+    return component_labels(len(links.starts) - 1, np.column_stack([sources(links), links.targets]))
 
 
 def within(links: Links, labels: Ints) -> Links:

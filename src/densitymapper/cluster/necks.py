@@ -7,30 +7,32 @@ however thin it is, since the cut through it is as light as the one at its end.
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from . import constants
-from .communities import renumbered
+from .communities import find_communities, renumbered
 from .groups import Groups
-from .links import Links, quotient, weighted_by_ends
+from .links import Links, weighted_by_ends
 from .survey import Survey
 
 _COOLING = 0.9
 
 
-def find_pieces(survey: Survey, links: Links, communities: Ints, separation: float) -> Ints:
+def find_pieces(survey: Survey, links: Links, cells: Ints, separation: float) -> Ints:
     """Part the points at deep necks. Links weigh their density, so that a valley is a neck too."""
     radii = survey.radii
     densities = (np.median(radii[:: 1 + len(radii) // 1000]) / radii).clip(1e-6, 1e6) ** 2
     links = weighted_by_ends(links, densities)
-    communities = renumbered(communities)
-    groups = Groups(links, communities, quotient(links, communities), [1 / survey.dimensions])
+    # Under these weights, sparse cells join the denser ones uphill, so borders follow the valleys.
+    groups = Groups(links, *find_communities(links, renumbered(cells)), [1 / survey.dimensions])
 
     def is_neck(small: int, large: int) -> bool:
         dimension = 1 / groups.means(small, large)[0]
         # A curve has deep necks by chance. In many dimensions, so has any fork.
         ratio = constants.TEAR * min(dimension - 1, 1, constants.LOW_DIMENSION / dimension)
         cut = groups.cuts[small][large]
-        return groups.is_neck(small, large, cut, separation * ratio, constants.TEAR_SLACK)
+        # In few dimensions, a narrow place that is as dense as both sides is only a waist.
+        valley = constants.VALLEY if dimension < constants.LOW_DIMENSION else np.inf
+        return groups.is_neck(small, large, cut, separation * ratio, constants.TEAR_SLACK, valley)
 
     # Dense parts first, so that each is whole by the time that a sparse one could join two.
     groups.merge(is_neck, lambda small, large: groups.cuts[small][large])
@@ -41,10 +43,9 @@ def find_strands(
     survey: Survey, links: Links, communities: Ints, between: Links, separation: float
 ) -> Ints:
     """Part the points at every neck that is deeper than featureless data would show."""
-    lens, counts = survey.lens[:, 0] - survey.lens[0, 0], np.diff(between.starts)
-    # How many others each community would touch, if there were no shortage of them.
-    contacts = np.append(counts / (1 - counts / len(counts)), 0)[communities]
-    groups = Groups(links, communities, between, [1 / survey.dimensions, contacts, lens, lens**2])
+    lens = survey.lens[:, 0] - survey.lens[0, 0]
+    values = [1 / survey.dimensions, survey.contacts, lens, lens**2]
+    groups = Groups(links, communities, between, values)
 
     def is_neck(small: int, large: int) -> bool:
         inverse_dimension, touched, _, _ = groups.means(small, large)

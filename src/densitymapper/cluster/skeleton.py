@@ -10,11 +10,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats, Ints, packed
+from ..arrays import Bools, Floats, Ints, packed, sums_by
+from ..progress import report
 from . import constants
 from .communities import renumbered
 from .gaps import find_islands, find_outliers
-from .links import Links, members, quotient, shares_between, sources, within
+from .links import Links, components, members, quotient, shares_between, sources, within
 from .necks import find_pieces, find_strands
 from .noise import find_background
 from .survey import Survey
@@ -41,46 +42,50 @@ class Skeleton:
         core = np.flatnonzero(self.is_core)
         units, firsts = np.unique(self._unit_of_point[core], return_index=True)
         pairs = np.column_stack([sources(self._links), self._links.targets])
-        return core[firsts], np.searchsorted(units, pairs)
+        return core[firsts], np.searchsorted(units, pairs[np.isin(pairs[:, 0], units)])
 
 
 def find_skeleton(survey: Survey, separation: float) -> Skeleton:
     leniency = 1 / max(separation, 1e-9)
     is_outlier = find_outliers(survey, leniency)
     cells = _divided(survey.cells, is_outlier * (1 + np.arange(len(is_outlier))))
-    islands = find_islands(survey, cells, is_outlier, leniency)
-    communities = _divided(survey.communities, islands)
-    is_speck = np.bincount(islands, survey.n_rows)[islands] < min(
-        constants.FEWEST_ROWS, survey.n_rows.sum() / 10
-    )
-    communities[is_speck] = -1
-    pieces = find_pieces(survey, within(survey.links, islands), communities, separation)
+    islands, bridges = find_islands(survey, cells, is_outlier, leniency)
+    pieces = find_pieces(survey, within(survey.links, islands), cells, separation)
 
-    is_core = ~(is_speck | find_background(survey, pieces, leniency))
-    pieces, communities, cells = np.where(is_core, [pieces, communities, cells], -1)
-    links, cells, communities = (
-        within(survey.links, pieces),
-        renumbered(cells),
-        renumbered(communities),
-    )
-    # One point stands for each cell.
-    sample = np.empty(cells.max() + 2, np.int32)
-    sample[cells] = np.arange(len(cells))
-    touching, sample = quotient(links, cells), sample[:-1]
+    report("Clustering", 0.5)
+    is_core = ~find_background(survey, pieces, leniency)
+    links = within(survey.links, np.where(is_core, pieces, -1))
+    touching = quotient(links, cells)
+    is_core &= ~_is_speck(touching, sums_by(cells, survey.n_rows * is_core))[cells]
+
+    communities = renumbered(np.where(is_core, _divided(survey.communities, pieces), -1))
+    old_cells, cells = cells, renumbered(np.where(is_core, cells, -1))
+    sample = np.empty(cells.max() + 1, np.int32)  # a core point of each cell
+    sample[cells[is_core]] = np.flatnonzero(is_core)
+    renamed = np.full(len(touching.starts) - 1, -1, np.int32)
+    renamed[old_cells[sample]] = cells[sample]
+    touching = quotient(touching, renamed)
+
     between = quotient(touching, communities[sample])
     strands = find_strands(survey, links, communities, between, separation)
-
     has_strands = len(quotient(touching, strands[sample]).targets) > 0
-    units = survey.unit_of_point
+    units = survey.lists.unit_of_point
     return Skeleton(
         np.append(_with_riders(cells, survey.positions, ~is_outlier), np.int32(-1))[units],
         np.append(is_core, False)[units],
-        _without_chance_holes(touching, survey.dimensions[sample]),
+        _closed_up(touching, cells[bridges], survey.dimensions[sample]),
         strands[sample],
         shares_between(links, strands)[units] if has_strands else csr_array((len(units), 1)),
         links,
         units,
     )
+
+
+def _is_speck(touching: Links, n_rows: Floats) -> Bools:
+    """Whether each cell is in a component that has too few rows to be a piece of the graph."""
+    parts = components(touching)
+    is_speck: Bools = sums_by(parts, n_rows) < min(constants.FEWEST_ROWS, n_rows.sum() / 10)
+    return is_speck[parts]
 
 
 def _divided(labels: Ints, by: Ints) -> Ints:
@@ -92,10 +97,15 @@ def _divided(labels: Ints, by: Ints) -> Ints:
     return divided
 
 
-def _without_chance_holes(touching: Links, dimensions: Floats) -> Links:
-    """On a sheet, cells that touch the same cell touch too: a hole so small may be chance."""
+def _closed_up(touching: Links, bridges: Ints, dimensions: Floats) -> Links:
+    """With the bridges between cells, and without the holes that chance leaves in a sheet."""
     starts, targets, weights = touching
     adjacency = csr_array((np.ones_like(weights), targets, starts), (len(dimensions),) * 2)
+    ends = bridges[(bridges >= 0).all(axis=1)]
+    adjacency += csr_array(
+        (np.ones(ends.size, np.float32), (ends.ravel(), ends[:, ::-1].ravel())), adjacency.shape
+    )
+    # There, cells that touch the same cell touch too.
     on_sheet = (dimensions > constants.CURVE_DIMENSION) & (dimensions < constants.LOW_DIMENSION)
     adjacency += adjacency[:, on_sheet] @ adjacency[on_sheet]
     return Links(

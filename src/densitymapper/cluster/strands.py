@@ -7,7 +7,7 @@ if possible. No more ties are made than the pieces call for, so a strand never a
 
 import numpy as np
 from numba import njit
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array
 
 from ..arrays import Ints, packed
 from ..cover.sets import Sets
@@ -21,7 +21,7 @@ from .skeleton import Skeleton
 def label_slots(skeleton: Skeleton, sets: Sets, places: Places, place_of_slot: Ints) -> Ints:
     """The cluster that each point is in, in each of its sets."""
     nodes = places.pieces(skeleton.touching)
-    if skeleton.leanings.nnz:
+    if skeleton.leanings.nnz and len(nodes):
         nodes = _divided(skeleton, sets, places, place_of_slot, nodes)
     keys, node_of_place = np.unique(packed(places.sets, nodes), return_inverse=True)
     labels = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
@@ -50,8 +50,11 @@ def _divided(
     shares = (pull.data / sizes[pull.row])[is_there]
 
     # A tip has few rows, so the whole strand has a say in where it belongs.
-    overall = coo_array((pull.data, (strands[pull.row], pull.col))).tocsr()
-    kinship = overall[tuple(strands[pairs].T)] / np.bincount(strands, sizes)[strands[pairs[:, 0]]]
+    overall = csr_array((pull.data, (strands[pull.row], pull.col)), (pull.shape[1],) * 2)
+    kinship = (
+        overall.toarray()[tuple(strands[pairs].T)]
+        / np.bincount(strands, sizes)[strands[pairs[:, 0]]]
+    )
     is_end = np.bincount(edges[:, :2].ravel(), minlength=n) < 2 * len(sets.shape)
     merit = (
         (kinship + shares) * np.where(is_end[pairs[:, 0]], 1, 0.1) / sizes[pairs].min(axis=1) ** 0.5

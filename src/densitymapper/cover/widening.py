@@ -5,6 +5,8 @@ from numba import njit
 from scipy.special import expit
 
 from ..arrays import Floats, Ints
+from ..neighbours.dimension import inverse_dimensions
+from ..neighbours.nearest import Neighbours
 from .grid import Axis
 
 
@@ -28,19 +30,31 @@ def sigmoid(beta: Floats, fitted_beta: Floats, axis: Axis, c_max: float) -> Floa
     return extra
 
 
-def halfway_to_neighbours(lens: Floats, positions: Ints) -> Floats:
-    """Spans that go halfway to the furthest neighbour on each side, as (2, columns, points)."""
-    spans = np.zeros((2, *lens.T.shape))
-    _halfway(np.ascontiguousarray(lens.T), positions, spans)
+def to_neighbours(neighbours: Neighbours) -> Floats:
+    """Spans that go to the furthest neighbour on each side, as (2, columns, points)."""
+    spans = np.zeros((2, *neighbours.lens.T.shape))
+    _furthest(np.ascontiguousarray(neighbours.lens.T), neighbours.positions, spans)
     return spans
 
 
+def share_needed(neighbours: Neighbours) -> Floats:
+    """How much of those spans each point needs, for a clusterer to find it in a thin set.
+
+    A curve or a sheet needs all. In more dimensions, neighbours scatter along the lens and a thin
+    set holds many rows anyway. With several lens columns, spans fill boxes, and soon the holes.
+    """
+    inverse = inverse_dimensions(neighbours.distances)[neighbours.positions].mean(axis=1)
+    n_columns = neighbours.lens.shape[1]
+    shares: Floats = np.minimum(2 * inverse if n_columns == 1 else inverse**n_columns, 1)
+    return shares
+
+
 @njit(cache=True, nogil=True, fastmath=True)
-def _halfway(lens: Floats, positions: Ints, spans: Floats) -> None:
+def _furthest(lens: Floats, positions: Ints, spans: Floats) -> None:
     for column in range(len(lens)):
         for point in range(len(positions)):
             least = most = lens[column, point]
             for other in positions[point]:
                 least, most = min(least, lens[column, other]), max(most, lens[column, other])
-            spans[0, column, point] = (lens[column, point] - least) / 2
-            spans[1, column, point] = (most - lens[column, point]) / 2
+            spans[0, column, point] = lens[column, point] - least
+            spans[1, column, point] = most - lens[column, point]

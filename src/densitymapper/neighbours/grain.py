@@ -30,37 +30,48 @@ class Lists(NamedTuple):
     positions: Ints  # units × (k + 1): the unit itself, then its neighbours, nearest first
     distances: Floats
     unit_of_point: Ints  # -1 for a point that is left out
+    space: Space  # of the units
+
+
+def longer_lists(lists: Lists, units: Ints, count: int) -> tuple[Ints, Floats]:
+    """Up to `count` nearest units to each of these, and their distances."""
+    count = min(count, len(lists.positions))
+    index = build_index(lists.space, count)
+    positions, distances = index.nearest(lists.space.take(units), count)
+    return index.order[positions], distances
 
 
 def smooth_lists(neighbours: Neighbours, is_left_out: Bools) -> Lists:
     """The lists of `neighbours` themselves, unless the data has a grain."""
     units = np.arange(len(is_left_out), dtype=np.int32)
-    lists, space = Lists(neighbours.positions, neighbours.distances, units), neighbours.space
+    lists = Lists(neighbours.positions, neighbours.distances, units, neighbours.space)
     if is_left_out.any():
-        space, lists = _regrouped(space, lists, np.where(is_left_out, -1, units))
-    if (clumps := _clumps(space, lists)) is not None:
-        space, lists = _regrouped(space, lists, clumps)
-    if (dithered := _dithered(space, lists)) is not None:
-        space, lists = _regrouped(dithered, lists, np.arange(len(space.rows)))
-    return _across_steps(space, lists)
+        lists = _regrouped(lists, np.where(is_left_out, -1, units))
+    if (clumps := _clumps(lists)) is not None:
+        lists = _regrouped(lists, clumps)
+    if (dithered := _dithered(lists)) is not None:
+        lists = _regrouped(lists._replace(space=dithered), np.arange(len(dithered.rows)))
+    return _across_steps(lists)
 
 
-def _regrouped(space: Space, lists: Lists, groups: Ints) -> tuple[Space, Lists]:
+def _regrouped(lists: Lists, groups: Ints) -> Lists:
     """Search again among the first unit of each group. Group -1 is left out."""
     labels, firsts = np.unique(groups, return_index=True)
     labels, firsts = labels[labels >= 0], firsts[labels >= 0]
     count = min(lists.positions.shape[1], len(firsts))
-    index = build_index(space.take(firsts), count)
+    index = build_index(lists.space.take(firsts), count)
     positions, distances = index.nearest(None, count)
     unit_of_group = np.full(groups.max() + 2, -1, np.int32)
     unit_of_group[labels[index.order]] = np.arange(len(firsts))
     unit_of_point = unit_of_group[np.append(groups, -1)[lists.unit_of_point]]
-    return space.take(firsts[index.order]), Lists(positions, distances, unit_of_point)
+    points = np.arange(len(firsts))
+    space = lists.space.take(firsts[index.order])
+    return Lists(*self_first(points, positions, distances), unit_of_point, space)
 
 
-def _clumps(space: Space, lists: Lists) -> Ints | None:
+def _clumps(lists: Lists) -> Ints | None:
     """The clump of each unit, if most units lie in clumps and there are more clumps than copies."""
-    positions, distances, _ = lists
+    positions, distances = lists.positions, lists.distances
     n, width = positions.shape
     if width < 4:
         return None
@@ -78,7 +89,7 @@ def _clumps(space: Space, lists: Lists) -> Ints | None:
     clumps = component_labels(n, pairs)
     if clumps.max() ** 2 <= n:
         return None
-    spacing = _regrouped(space, lists, clumps)[1].distances[:, 1]
+    spacing = _regrouped(lists, clumps).distances[:, 1]
     return clumps if np.median(spacing) > _CLUMP_GAP**2 * np.median(distances[:, -1]) else None
 
 
@@ -127,11 +138,13 @@ def _striped(values: Floats, rows: Ints, lists: Lists) -> Ints:
     return np.flatnonzero(np.mean(values[sample[:, 0]] == values[sample[:, -1]], axis=0) > 0.3)
 
 
-def _dithered(space: Space, lists: Lists) -> Space | None:
+def _dithered(lists: Lists) -> Space | None:
     """With each rounded feature moved to a random place among those that round to it."""
+    space = lists.space
     if not space.has_coordinates or not len(striped := _striped(space.features, space.rows, lists)):
         return None
     rng, features = np.random.default_rng(0), space.coordinates()[:, : space.features.shape[1]]
+    variances = features.var(axis=0)
     shifts, has_shifted = np.zeros_like(features), False
     for column in striped:
         values = features[:, column]
@@ -139,7 +152,7 @@ def _dithered(space: Space, lists: Lists) -> Space | None:
             continue
         if any(_change_together(values, lens) for lens in space.lens.T):
             values[:], has_shifted = 0, True  # the lens has this column, and its own rule
-        elif len(np.unique(values)) >= _FEWEST_LEVELS:
+        elif _is_fine(values, np.sqrt(max(variances.sum() - variances[column], 0))):
             shifts[:, column], has_shifted = rng.uniform(-halves[0], halves[1]), True
     if not has_shifted:
         return None
@@ -151,15 +164,21 @@ def _dithered(space: Space, lists: Lists) -> Space | None:
     )
 
 
+def _is_fine(values: Floats, stripe_length: float) -> bool:
+    """Whether a feature's values are many and close enough to be rounding, and not categories."""
+    levels = np.unique(values)
+    return len(levels) >= _FEWEST_LEVELS and bool(np.median(np.diff(levels)) < stripe_length)
+
+
 def _change_together(values: Floats, lens: Floats) -> bool:
     """As a year and its logarithm do."""
     order = np.argsort(lens, kind="stable")
     return bool(np.array_equal(np.diff(values[order]) != 0, np.diff(lens[order]) != 0))
 
 
-def _across_steps(space: Space, lists: Lists) -> Lists:
+def _across_steps(lists: Lists) -> Lists:
     """For a lens with few values: the nearest units at the same value or an adjacent one."""
-    n, width = lists.positions.shape
+    space, (n, width) = lists.space, lists.positions.shape
     striped = _striped(space.lens, np.arange(n), lists)
     if not len(striped):
         return lists
