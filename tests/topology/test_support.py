@@ -7,8 +7,9 @@ from sklearn.cluster import DBSCAN
 
 import densitymapper as dm
 from densitymapper.datasets import ring
+from densitymapper.topology.branches import rows_held
 from densitymapper.topology.loops import loops
-from densitymapper.tuning.support import node_support
+from densitymapper.tuning.support import _branches_return, node_support
 
 
 def of_kind(supports, kind):
@@ -77,3 +78,20 @@ def test_rows_keep_their_positions_when_only_some_are_fitted():
     np.testing.assert_array_equal(component.rows, outer)
     assert component.support >= 0.8
     assert steps[0][0] == 0 < steps[-1][0] == steps[-1][1]
+
+
+def test_an_arm_that_becomes_part_of_a_path_has_not_come_back(graph_of):
+    """The large arm's rows are still most of their nodes in the path, but it has no end there."""
+    trunk, arm, thin = [range(10), range(8, 20)], [range(18, 40)], [[19, 40, 41], range(41, 60)]
+    fork = graph_of(trunk + arm + thin, [(0, 1), (1, 2), (1, 3), (3, 4)], np.arange(60))
+    path = graph_of([*trunk, range(18, 42), thin[1]], [(0, 1), (1, 2), (2, 3)], np.arange(60))
+    held = rows_held(fork, [branch.nodes for branch in fork.branches()])
+    assert _branches_return(fork, held, np.arange(60), fork).all()
+    back = _branches_return(fork, held, np.arange(60), path)
+    assert [each.nodes.tolist() for each in fork.branches() if not back[each.number]] == [[2]]
+
+
+def test_a_loop_comes_back_under_a_fine_cover():
+    X = ring(np.random.default_rng(0), 3000, 1, (0, 0), 0.03)
+    supports = dm.DensityMapper(64).fit(X, lens=X[:, 0]).support()
+    assert [each.support >= 0.8 for each in of_kind(supports, "loop")] == [True]

@@ -21,9 +21,11 @@ from ..topology.triangles import filled_triangles
 
 _RESAMPLES = 10
 # Rows are left out and never repeated, since a repeated row would be its own nearest neighbour.
-_SHARE_KEPT = 0.7
-_LEAST_MATCH = 0.6
-_LONGEST_DETOUR = 3  # edges of a resample that may stand for one edge of a loop
+_SHARE_KEPT = 0.8
+# Jaccard indices. Two components of one size that merge would each reach a half. A branch or a
+# loop is given more play, because forks slide along it from one sample to the next.
+_SAME_COMPONENT = 0.6
+_SAME_PART = 0.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,7 +82,7 @@ def support(
         returns.append(
             np.r_[
                 _components_return(held["component"][:, rows], other),
-                _branches_return(held["branch"][:, rows], other),
+                _branches_return(graph, held["branch"][:, rows], rows, other),
                 _loops_return(cycles, graph, rows, other),
             ]
             if other.n_nodes
@@ -130,7 +132,7 @@ def _grouped(labels: Ints) -> list[Ints]:
 
 
 def _jaccard(shared: Any, first: Any, second: Any) -> Any:
-    return shared / np.maximum(first + second - shared, 1)
+    return shared / np.maximum(first + second - shared, 1e-12)
 
 
 def _components_return(held: csr_array, other: MapperGraph) -> Bools:
@@ -138,26 +140,37 @@ def _components_return(held: csr_array, other: MapperGraph) -> Bools:
     theirs = rows_held(other, _grouped(components(other)))
     shared = (held @ theirs.T).tocoo()
     match = _jaccard(shared.data, held.sum(axis=1)[shared.row], theirs.sum(axis=1)[shared.col])
-    return np.isin(np.arange(held.shape[0]), shared.row[match >= _LEAST_MATCH])
+    return np.isin(np.arange(held.shape[0]), shared.row[match >= _SAME_COMPONENT])
 
 
-def _branches_return(held: csr_array, other: MapperGraph) -> Bools:
+def _branches_return(graph: MapperGraph, held: csr_array, rows: Ints, other: MapperGraph) -> Bools:
     """Whether `other` has connected nodes that hold much the same rows, and few others.
 
-    They need not be one branch: a chance twig there would otherwise count against its trunk.
+    They need not be one branch, or a chance twig there would count against its trunk. But if the
+    branch has a free end, so must they: an arm that became part of a path has not come back.
     """
-    shared = (held @ other.membership.T).tocsr()
+    members, shared = graph.membership[:, rows], (held @ other.membership.T).tocsr()
+    sizes, degrees = members.sum(axis=1), np.bincount(graph.edges.ravel(), minlength=graph.n_nodes)
+    by_lens = np.take_along_axis(other.edges, other.node_lens[other.edges, 0].argsort(), axis=1)
+    is_end = ~np.isin(np.arange(other.n_nodes), np.intersect1d(*by_lens.T))
     returns = np.zeros(held.shape[0], bool)
-    for branch, (start, stop) in enumerate(pairwise(shared.indptr)):
+    for branch, (start, stop) in zip(branches(graph), pairwise(shared.indptr), strict=True):
         nodes, counts = shared.indices[start:stop], shared.data[start:stop]
         overlap = np.zeros(other.n_nodes)
         overlap[nodes] = counts * (2 * counts > other.node_sizes[nodes])
-        if overlap.any():
-            pieces = component_labels(other.n_nodes, other.edges[overlap[other.edges].all(axis=1)])
-            theirs = other.rows(np.flatnonzero(pieces == np.bincount(pieces, overlap).argmax()))
-            ours = held.indices[slice(*held.indptr[branch : branch + 2])]
-            both = np.isin(ours, theirs, kind="table").sum()
-            returns[branch] = _jaccard(both, len(ours), len(theirs)) >= _LEAST_MATCH
+        if not overlap.any():
+            continue
+        pieces = component_labels(other.n_nodes, other.edges[overlap[other.edges].all(axis=1)])
+        piece = np.flatnonzero(pieces == np.bincount(pieces, overlap).argmax())
+        if degrees[branch.nodes].min() <= 1 and not is_end[piece].any():
+            continue
+        is_theirs = np.zeros(other.n_rows)
+        is_theirs[other.rows(piece)] = 1
+        precision = (held[[branch.number]] @ is_theirs)[0] / is_theirs.sum()
+        # Each node counts the same, or one large node at the fork would outweigh a thin arm.
+        ours = branch.nodes[sizes[branch.nodes] > 0]
+        recall = np.mean(members[ours] @ is_theirs / sizes[ours])
+        returns[branch.number] = _jaccard(precision * recall, precision, recall) > _SAME_PART
     return returns
 
 
@@ -191,12 +204,13 @@ def _loops_return(cycles: list[Loop], graph: MapperGraph, rows: Ints, other: Map
                 path = nx.bidirectional_shortest_path(network, start, end)
             except nx.NetworkXNoPath:
                 return False
-            if len(path) - 1 > _LONGEST_DETOUR:
-                return False
             walked ^= {most_like(edge, list(network[a][b])) for a, b in pairwise(path)}
         edges = list(walked)
-        on_loop = np.isin(image[loop.nodes], other.edges[edges]) & has_image[loop.nodes]
-        is_hollow = space.relations.reduce(as_bits(space.generators[edges].tolist()))
-        return bool(is_hollow and on_loop.mean() >= _LEAST_MATCH)
+        if not space.relations.reduce(as_bits(space.generators[edges].tolist())):
+            return False
+        # By nodes and not by rows, or any two loops through one large node would be the same.
+        ours, theirs = np.unique([node for node, _ in steps]), np.unique(other.edges[edges])
+        both = np.isin(ours, theirs).sum()
+        return bool(both > _SAME_PART * max(len(ours), len(theirs)))
 
     return np.array([returns(loop) for loop in cycles])
