@@ -9,7 +9,7 @@ import densitymapper as dm
 from densitymapper.datasets import ring
 from densitymapper.topology.branches import rows_held
 from densitymapper.topology.loops import loops
-from densitymapper.tuning.support import _branches_return, node_support
+from densitymapper.tuning.support import _branches_return, _short_loops_return, node_support
 
 
 def of_kind(supports, kind):
@@ -95,3 +95,15 @@ def test_a_loop_comes_back_under_a_fine_cover():
     X = ring(np.random.default_rng(0), 3000, 1, (0, 0), 0.03)
     supports = dm.DensityMapper(64).fit(X, lens=X[:, 0]).support()
     assert [each.support >= 0.8 for each in of_kind(supports, "loop")] == [True]
+
+
+def test_a_loop_of_two_nodes_is_the_same_as_one_of_four(graph_of):
+    two = graph_of([range(6), range(4, 10)], [(0, 1), (0, 1)], range(10))
+    four = graph_of(
+        [range(4), [3, 4, 6], [3, 5, 6], range(6, 10)], [(0, 1), (0, 2), (1, 3), (2, 3)], range(10)
+    )
+    path = graph_of([range(6), range(4, 10)], [(0, 1)], range(10))
+    for graph, other, expected in ((two, four, True), (four, two, True), (two, path, False)):
+        (loop,) = loops(graph)
+        held = rows_held(graph, [np.array(loop.nodes)])
+        assert _short_loops_return([loop], held, other).tolist() == [expected]

@@ -81,9 +81,12 @@ def support(
         other, rows = _refit(pipeline, kept), fitted_rows[kept]
         returns.append(
             np.r_[
-                _components_return(held["component"][:, rows], other),
+                _has_twin(
+                    held["component"][:, rows], rows_held(other, _grouped(components(other)))
+                ),
                 _branches_return(graph, held["branch"][:, rows], rows, other),
-                _loops_return(cycles, graph, rows, other),
+                _loops_return(cycles, graph, rows, other)
+                | _short_loops_return(cycles, held["loop"][:, rows], other),
             ]
             if other.n_nodes
             else np.zeros(sum(map(len, parts.values())))
@@ -131,16 +134,19 @@ def _grouped(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), offsets(np.bincount(labels))[1:-1])
 
 
+def _columns(matrix: csr_array, row: int) -> Ints:
+    return np.asarray(matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]])
+
+
 def _jaccard(shared: Any, first: Any, second: Any) -> Any:
     return shared / np.maximum(first + second - shared, 1e-12)
 
 
-def _components_return(held: csr_array, other: MapperGraph) -> Bools:
-    """Whether `other` has a component with much the same rows."""
-    theirs = rows_held(other, _grouped(components(other)))
-    shared = (held @ theirs.T).tocoo()
-    match = _jaccard(shared.data, held.sum(axis=1)[shared.row], theirs.sum(axis=1)[shared.col])
-    return np.isin(np.arange(held.shape[0]), shared.row[match >= _SAME_COMPONENT])
+def _has_twin(ours: csr_array, theirs: csr_array) -> Bools:
+    """For each of our sets of rows, whether one of theirs is much the same."""
+    shared = (ours @ theirs.T).tocoo()
+    match = _jaccard(shared.data, ours.sum(axis=1)[shared.row], theirs.sum(axis=1)[shared.col])
+    return np.isin(np.arange(ours.shape[0]), shared.row[match >= _SAME_COMPONENT])
 
 
 def _branches_return(graph: MapperGraph, held: csr_array, rows: Ints, other: MapperGraph) -> Bools:
@@ -150,7 +156,7 @@ def _branches_return(graph: MapperGraph, held: csr_array, rows: Ints, other: Map
     branch has a free end, so must they: an arm that became part of a path has not come back.
     """
     members, shared = graph.membership[:, rows], (held @ other.membership.T).tocsr()
-    sizes, degrees = members.sum(axis=1), np.bincount(graph.edges.ravel(), minlength=graph.n_nodes)
+    degrees = np.bincount(graph.edges.ravel(), minlength=graph.n_nodes)
     by_lens = np.take_along_axis(other.edges, other.node_lens[other.edges, 0].argsort(), axis=1)
     is_end = ~np.isin(np.arange(other.n_nodes), np.intersect1d(*by_lens.T))
     returns = np.zeros(held.shape[0], bool)
@@ -166,12 +172,22 @@ def _branches_return(graph: MapperGraph, held: csr_array, rows: Ints, other: Map
             continue
         is_theirs = np.zeros(other.n_rows)
         is_theirs[other.rows(piece)] = 1
-        precision = (held[[branch.number]] @ is_theirs)[0] / is_theirs.sum()
+        precision = is_theirs[_columns(held, branch.number)].sum() / is_theirs.sum()
         # Each node counts the same, or one large node at the fork would outweigh a thin arm.
-        ours = branch.nodes[sizes[branch.nodes] > 0]
-        recall = np.mean(members[ours] @ is_theirs / sizes[ours])
+        ours = (_columns(members, node) for node in branch.nodes)
+        recall = np.mean([is_theirs[each].mean() for each in ours if len(each)])
         returns[branch.number] = _jaccard(precision * recall, precision, recall) > _SAME_PART
     return returns
+
+
+def _short_loops_return(cycles: list[Loop], held: csr_array, other: MapperGraph) -> Bools:
+    """A loop of two nodes has no node on either arm to be traced by, so it goes by its rows."""
+    if not cycles:
+        return np.zeros(0, bool)
+    theirs = [np.array(loop.nodes) for loop in loops(other)]
+    pairs = [nodes for nodes in theirs if len(nodes) == 2]
+    like_any, like_a_pair = (_has_twin(held, rows_held(other, each)) for each in (theirs, pairs))
+    return np.where([len(loop.nodes) == 2 for loop in cycles], like_any, like_a_pair)
 
 
 def _loops_return(cycles: list[Loop], graph: MapperGraph, rows: Ints, other: MapperGraph) -> Bools:
