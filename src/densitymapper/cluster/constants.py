@@ -13,7 +13,7 @@ POINTS_PER_RESOLUTION = 300  # in small data the resolution is lower, down to 2
 # Necks
 TEAR = 0.14  # the ratio of cuts under which two groups are separate pieces
 LOW_DIMENSION = 4.0  # above this, links are long: they leave no chance holes, but thin out sooner
-VALLEY = 0.4  # in few dimensions, the density at a tear is also under this share of a side's
+VALLEY = 0.4  # the density at a tear must also be under this share of one side's
 TEAR_SLACK = 2.0  # points' worth of links by which a cut may be light by chance
 NECK_SLACK = 0.6  # the same for strands, whose links weigh less at a border
 NECK_PER_DIMENSION = 0.13  # the ratio that parts strands grows by this with each dimension
@@ -21,11 +21,12 @@ NECK_PER_CONTACT = 0.03  # but by no more than this for each community that one 
 FREE_CONTACTS = 5  # which are added to those
 TUBE_NECK = 0.5  # nor is it above this where one group carries on from another along the lens
 TUBE_SHARE = 0.4  # of its outside links, which must go to the other for that
+LOPSIDED = 2.5  # a cut counts as at most this many times its lighter half along the lens
 
 # Gaps and noise. Each is how many times longer than usual a distance may be, less one.
 GAP = 0.7
 OUTLIER = 2.0
-CLIFF = 1.0
+CLIFF = 2.0
 PLATEAU = 0.5
 BRIDGE = 2.0  # neighbourhood radii: the widest gap that may be bridged without a link
 CLIFF_LINKS = 2  # how far from denser data the sparse points are in doubt

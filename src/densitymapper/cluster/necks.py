@@ -30,8 +30,8 @@ def find_pieces(survey: Survey, links: Links, cells: Ints, separation: float) ->
         # A curve has deep necks by chance. In many dimensions, so has any fork.
         ratio = constants.TEAR * min(dimension - 1, 1, constants.LOW_DIMENSION / dimension)
         cut = groups.cuts[small][large]
-        # In few dimensions, a narrow place that is as dense as both sides is only a waist.
-        valley = constants.VALLEY if dimension < constants.LOW_DIMENSION else np.inf
+        # A narrow place that is as dense as both sides is only a waist.
+        valley = constants.VALLEY ** (2 / max(dimension, 2))
         return groups.is_neck(small, large, cut, separation * ratio, constants.TEAR_SLACK, valley)
 
     # Dense parts first, so that each is whole by the time that a sparse one could join two.
@@ -51,12 +51,12 @@ def find_strands(
         inverse_dimension, touched, _, _ = groups.means(small, large)
         ratio = strictness * _neck_ratio(1 / inverse_dimension, touched)
         cut = groups.cuts[small][large]
-        if survey.lens.shape[1] == 1:
+        # In few dimensions, the pieces of each set already show every fork.
+        if survey.lens.shape[1] == 1 and inverse_dimension * constants.LOW_DIMENSION < 1:
             # A group that carries on from another may be more of a tube, whose cuts are all alike.
             is_tube = cut > constants.TUBE_SHARE * sum(groups.cuts[small].values())
             most = cut * max(ratio / (strictness * constants.TUBE_NECK), 1) if is_tube else cut
-            low, high = _middle_of_overlap(groups.means(small)[2:], groups.means(large)[2:])
-            cut = min(groups.cut_between(small, large, lens, low, high), most)
+            cut = min(_cut_along(groups, small, large, lens), most)
         return groups.is_neck(small, large, cut, ratio, constants.NECK_SLACK)
 
     strictness = max(separation, 1)
@@ -80,13 +80,17 @@ def _neck_ratio(dimension: float, contacts: float) -> float:
     return min(constants.NECK_PER_DIMENSION * (dimension - 1), by_contacts, 1)
 
 
-def _middle_of_overlap(*moments: list[float]) -> tuple[float, float]:
-    """The middle half of the stretch of lens along which two groups lie side by side.
+def _cut_along(groups: Groups, small: int, large: int, lens: Floats) -> float:
+    """The cut, as it weighs where the two groups lie side by side along the lens.
 
-    A cut is weighed there, so that the two arms of a fork are not merged through their root.
+    The arms of a fork meet at one end of that stretch only, and must not be merged through it.
     """
     low, high = -np.inf, np.inf
-    for mean, mean_square in moments:
+    for _, _, mean, mean_square in (groups.means(small), groups.means(large)):
         half = (3 * max(mean_square - mean**2, 0)) ** 0.5  # of an even spread with this variance
         low, high = max(low, mean - half), min(high, mean + half)
-    return low + (high - low) / 4, high - (high - low) / 4
+    lower, middle, upper = (
+        groups.cut_between(small, large, lens, *(low + (high - low) * end for end in part))
+        for part in ((0, 0.5), (0.25, 0.75), (0.5, 1))
+    )
+    return min(middle, constants.LOPSIDED * min(lower, upper))

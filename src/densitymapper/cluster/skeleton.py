@@ -15,6 +15,7 @@ from ..progress import report
 from . import constants
 from .communities import renumbered
 from .gaps import find_islands, find_outliers
+from .holes import without_chance_holes
 from .links import Links, components, members, quotient, shares_between, sources, within
 from .necks import find_pieces, find_strands
 from .noise import find_background
@@ -73,7 +74,9 @@ def find_skeleton(survey: Survey, separation: float) -> Skeleton:
     return Skeleton(
         np.append(_with_riders(cells, survey.positions, ~is_outlier), np.int32(-1))[units],
         np.append(is_core, False)[units],
-        _closed_up(touching, cells[bridges], survey.dimensions[sample]),
+        without_chance_holes(
+            touching, cells[bridges[is_core[bridges].all(axis=1)]], survey.dimensions[sample]
+        ),
         strands[sample],
         shares_between(links, strands)[units] if has_strands else csr_array((len(units), 1)),
         links,
@@ -95,22 +98,6 @@ def _divided(labels: Ints, by: Ints) -> Ints:
     odd, divided = np.flatnonzero(usual[labels] != by), labels.copy()
     divided[odd] = len(usual) + np.unique(packed(labels[odd], by[odd]), return_inverse=True)[1]
     return divided
-
-
-def _closed_up(touching: Links, bridges: Ints, dimensions: Floats) -> Links:
-    """With the bridges between cells, and without the holes that chance leaves in a sheet."""
-    starts, targets, weights = touching
-    adjacency = csr_array((np.ones_like(weights), targets, starts), (len(dimensions),) * 2)
-    ends = bridges[(bridges >= 0).all(axis=1)]
-    adjacency += csr_array(
-        (np.ones(ends.size, np.float32), (ends.ravel(), ends[:, ::-1].ravel())), adjacency.shape
-    )
-    # There, cells that touch the same cell touch too.
-    on_sheet = (dimensions > constants.CURVE_DIMENSION) & (dimensions < constants.LOW_DIMENSION)
-    adjacency += adjacency[:, on_sheet] @ adjacency[on_sheet]
-    return Links(
-        adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.int32), adjacency.data
-    )
 
 
 def _with_riders(cells: Ints, positions: Ints, may_ride: Bools) -> Ints:
