@@ -7,7 +7,7 @@ however thin it is, since the cut through it is as light as the one at its end.
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from . import constants
 from .communities import find_communities, renumbered
 from .groups import Groups
