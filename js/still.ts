@@ -1,5 +1,6 @@
 // The picture and code that a saved notebook shows in place of the widget (see widget/still.py).
 import type { AnyModel } from "@anywidget/types";
+import { LABELLED } from "./graph/labels";
 import { DRAWN, type Pane } from "./graph/pane";
 import { painted, pictureOf } from "./graph/picture";
 import { html } from "./kit/dom";
@@ -56,7 +57,7 @@ export function keepStill(
     // Sending fails once the kernel is gone, and the last picture then stays.
     timer = setTimeout(() => refresh().catch(console.debug), SETTLED_MS);
   };
-  store.watch([...DRAWN, "_groups", "height"], schedule);
+  store.watch([...DRAWN, ...LABELLED, "_groups", "height"], schedule);
   panes[0].whenReady(schedule);
   store.onClose(() => clearTimeout(timer));
 }

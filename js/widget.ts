@@ -4,8 +4,8 @@ import { keepStill } from "./still";
 import { Store } from "./store";
 import { mount } from "./viewer";
 
-const EAGER_MS = 1000;
-const PAUSE_MS = 150;
+const EAGER_MS = 600;
+const PAUSE_MS = 100;
 
 /** The kernel speaks only when asked, since some hosts drop messages from its other threads. */
 function initialize({ model }: InitializeProps<State>): () => void {

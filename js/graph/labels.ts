@@ -5,7 +5,7 @@ import { html, label, labelWidth, replace, svg } from "../kit/dom";
 import { clipped } from "../kit/format";
 import { themeOf } from "../kit/theme";
 import type { Label, Point, Scene } from "../state";
-import type { Store } from "../store";
+import type { Key, Store } from "../store";
 import type { Disc, Drawing, Pane } from "./pane";
 import { adds } from "./pointer";
 import { nodesOfBranch } from "./tools";
@@ -22,6 +22,8 @@ const MOST_ANCHORS = 8;
 const MOST_TRIED = 120;
 /** Square pixels of nodes and lines that a label may hide. */
 const MOST_COVERED = 70;
+
+export const LABELLED: Key[] = ["_labels", "show_labels"];
 
 interface Obstacle {
   branch: number;
@@ -210,6 +212,7 @@ export function showLabels(pane: Pane): void {
   element.append(layer);
   const draw = () => replace(layer, labelShapes(pane));
   pane.onDraw(draw);
+  store.watch(LABELLED, draw);
   element.addEventListener("theme", draw);
   // Labels are drawn anew after each selection, so a press is used, and not the release after it.
   layer.addEventListener("mousedown", (event) => {

@@ -34,8 +34,6 @@ export const DRAWN: Key[] = [
   "_moved",
   "min_node_size",
   "min_edge_weight",
-  "_labels",
-  "show_labels",
   "_support",
   "fade",
 ];
@@ -85,7 +83,8 @@ export class Pane {
     });
     store.onResize(this.element, () => {
       this.canvas?.cy.resize();
-      this.draw();
+      const { clientWidth, clientHeight } = this.element;
+      if (this.drawing?.size.join() !== [clientWidth, clientHeight].join()) this.draw();
     });
     store.onClose(() => this.canvas?.cy.destroy());
     this.whenReady((cy) => {

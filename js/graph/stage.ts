@@ -40,6 +40,13 @@ function interactivePane(store: Store, side: Side, hand: Hand): Pane {
 
 /** The graph, its plain twin when asked for, and the tools that act on them. */
 export function stage(store: Store): { element: HTMLElement; panes: Pane[] } {
+  const element = html("div", { class: "dm-stage" });
+  // Before the panes watch, so that they draw a new graph once, at its own height.
+  store.watch(["height", "_scene"], () => {
+    const height = store.get("height");
+    element.style.setProperty("--dm-fitting-height", `${fittingHeight(store.get("_scene"))}px`);
+    element.style.setProperty("--dm-height", height ? `${height}px` : null);
+  });
   const hint = html("div", { class: "dm-hint", "aria-live": "polite" });
   const hand: Hand = {
     tool: "click",
@@ -48,12 +55,6 @@ export function stage(store: Store): { element: HTMLElement; panes: Pane[] } {
   };
   const panes = [interactivePane(store, "main", hand), interactivePane(store, "plain", hand)];
   when(store, ["_plain"], () => store.get("_plain"), panes[1].element);
-  const element = html("div", { class: "dm-stage" });
   element.append(toolbar(store, element, hand, panes), ...panes.map((pane) => pane.element), hint);
-  store.watch(["height", "_scene"], () => {
-    const height = store.get("height");
-    element.style.setProperty("--dm-fitting-height", `${fittingHeight(store.get("_scene"))}px`);
-    element.style.setProperty("--dm-height", height ? `${height}px` : null);
-  });
   return { element, panes };
 }

@@ -58,7 +58,7 @@ Positions = dict[str, tuple[float, float]]
 # Showing a widget waits this long for its first graph, so that it seldom appears empty.
 _DISPLAY_SECONDS = 0.5
 # The viewer's next request waits behind an answer, so an answer waits no longer than this.
-_ANSWER_SECONDS = 0.02
+_ANSWER_SECONDS = 0.05
 _UNDOS = 50
 # `coloured` is the version of the graph whose nodes `color` has values for, if it has.
 _UNTOUCHED: dict[str, Any] = {
