@@ -1,10 +1,9 @@
 // The branches' names, set beside them wherever there is room at the present zoom.
-import { extent, group, index, least, sort, sum } from "d3-array";
+import { bisector, group, index, least, max, sort } from "d3-array";
 import type { Box } from "../kit/axis";
 import { html, label, labelWidth, replace, svg } from "../kit/dom";
 import { clipped } from "../kit/format";
-import { themeOf } from "../kit/theme";
-import type { Label, Point, Scene } from "../state";
+import type { Label, Scene } from "../state";
 import type { Key, Store } from "../store";
 import type { Disc, Drawing, Pane } from "./pane";
 import { adds } from "./pointer";
@@ -22,6 +21,7 @@ const MOST_ANCHORS = 8;
 const MOST_TRIED = 120;
 /** Square pixels of nodes and lines that a label may hide. */
 const MOST_COVERED = 70;
+const NEAR = 6;
 
 export const LABELLED: Key[] = ["_labels", "show_labels"];
 
@@ -105,9 +105,13 @@ function anchorsOf({ looks: { nodes } }: Drawing, { node: home }: Label, discs: 
 }
 
 /** Infinite for a place that hides too much. One close to another branch may be read as its name. */
-function costOf(box: Box, branch: number, around: Obstacle[]): number {
-  const covered = sum(around, (each) => overlap(box, each.box));
-  const near = sum(around, (each) => (each.branch === branch ? 0 : overlap(box, each.box, 6)));
+function costOf(box: Box, branch: number, byHeight: Obstacle[], tallest: number): number {
+  const first = bisector((each: Obstacle) => each.box.top).left(byHeight, box.top - tallest - NEAR);
+  let [covered, near] = [0, 0];
+  for (let i = first; byHeight[i]?.box.top < box.bottom + NEAR && covered <= MOST_COVERED; i++) {
+    covered += overlap(box, byHeight[i].box);
+    if (byHeight[i].branch !== branch) near += overlap(box, byHeight[i].box, NEAR);
+  }
   return covered > MOST_COVERED ? Infinity : covered / 3 + near / 15;
 }
 
@@ -120,7 +124,8 @@ function place(pane: Pane): Placed[] {
   const room = drawing.frame.box;
   const discs = pane.discs().filter(({ x, y }) => overlap(boxAt(x, y, 1, 1), room));
   const ofBranch = group(discs, ({ node }) => drawing.scene.nodes.branches[node]);
-  const all = obstacles(drawing, discs);
+  const all = sort(obstacles(drawing, discs), ({ box }) => box.top);
+  const tallest = max(all, ({ box }) => box.bottom - box.top) ?? 0;
   const placed: Placed[] = [];
   let ink = MOST_INK * overlap(room, room);
   for (const label of labels.filter(({ branch }) => ofBranch.has(branch)).slice(0, MOST_TRIED)) {
@@ -131,9 +136,6 @@ function place(pane: Pane): Placed[] {
     if (width * height > ink) break;
     const twins = placed.filter((other) => label.text && other.label.text === label.text);
     const anchors = anchorsOf(drawing, label, ofBranch.get(label.branch) ?? []);
-    const [top, bottom] = extent(anchors, ({ y }) => y) as Point;
-    const reach = height + 3 * anchors[0].radius + 20;
-    const around = all.filter(({ box }) => box.bottom > top - reach && box.top < bottom + reach);
     const options = anchors.flatMap((anchor, rank) => {
       const apart = ({ anchor: { x, y } }: Placed) => Math.hypot(anchor.x - x, anchor.y - y);
       if (twins.some((twin) => apart(twin) < REPEAT_GAP)) return [];
@@ -143,7 +145,7 @@ function place(pane: Pane): Placed[] {
           label,
           box,
           anchor,
-          cost: costOf(box, label.branch, around) + rank + side,
+          cost: costOf(box, label.branch, all, tallest) + rank + side,
         }));
     });
     const best = least(options, ({ cost }) => cost);
@@ -163,8 +165,7 @@ function tick({ box, anchor: { x, y, radius } }: Placed): SVGElement {
   return svg("line", { x1, y1, x2, y2, stroke: "currentColor", "stroke-width": 1.2 });
 }
 
-export function labelShapes(pane: Pane): SVGElement[] {
-  const { paper } = themeOf(pane.element);
+export function labelShapes(pane: Pane, paper = "var(--dm-paper)"): SVGElement[] {
   return place(pane).map((placed) => {
     const {
       label: { branch, text, image },
@@ -213,7 +214,6 @@ export function showLabels(pane: Pane): void {
   const draw = () => replace(layer, labelShapes(pane));
   pane.onDraw(draw);
   store.watch(LABELLED, draw);
-  element.addEventListener("theme", draw);
   // Labels are drawn anew after each selection, so a press is used, and not the release after it.
   layer.addEventListener("mousedown", (event) => {
     const shape = (event.target as Element).closest<SVGElement>("[data-branch]");

@@ -75,7 +75,7 @@ export function pictureOf(panes: Pane[]): Picture | null {
       "start",
       1,
     );
-    const labels = pane === main ? labelShapes(pane) : [];
+    const labels = pane === main ? labelShapes(pane, theme.paper) : [];
     const axes = axesOf(frame, cy.zoom(), cy.pan());
     return svg(
       "svg",
