@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 
 from densitymapper.data.table import Table
 from densitymapper.view import colours
-from densitymapper.view.colours import colour_by, node_colouring
+from densitymapper.view.colours import colour_by
 
 
 @pytest.mark.parametrize("aggregate", ["mean", "median", "min", "max", "std"])
@@ -20,7 +20,7 @@ def test_aggregates_skip_gaps_as_pandas_does(fit_circle, circle, aggregate):
     options = {"ddof": 0} if aggregate == "std" else {}
     plain = values.astype(float)
     expected = [plain[graph.rows(node)].agg(aggregate, **options) for node in graph.node_ids]
-    colouring = node_colouring(graph, values, "height", aggregate)
+    colouring = colour_by(graph, values.rename("height"), aggregate=aggregate)
     np.testing.assert_allclose(colouring.values, expected, rtol=1e-14, atol=1e-6)
     assert colouring.title == f"{aggregate} height"
     assert [c == colours.MISSING_COLOUR for c in colouring.colours] == np.isnan(expected).tolist()
@@ -30,7 +30,7 @@ def test_aggregates_skip_gaps_as_pandas_does(fit_circle, circle, aggregate):
 @pytest.mark.parametrize("make", [list, np.array, pd.Series, pd.Categorical, pl.Series])
 def test_categories_become_shares(fit_circle, make):
     graph, labels = fit_circle(), ["b", "a", "a", None] * 150
-    colouring = node_colouring(graph, make(labels), "kind")
+    colouring = colour_by(graph, make(labels))
     assert colouring.labels == ("a", "b", "missing")
     for node, shares in enumerate(colouring.shares):
         held = [labels[row] for row in graph.rows(node)]
@@ -41,7 +41,7 @@ def test_categories_become_shares(fit_circle, make):
 
 def test_rare_categories_merge_and_numbers_sort_as_numbers(fit_circle):
     values = np.r_[np.arange(500) % 40, 100 + np.arange(100)]
-    colouring = node_colouring(fit_circle(), values, "code", "shares")
+    colouring = colour_by(fit_circle(), values, aggregate="shares")
     assert colouring.labels == (*map(str, range(40)), "other (100)")
     assert len(set(colouring.colours)) == 41
     np.testing.assert_allclose(colouring.shares.sum(axis=1), 1)
@@ -78,9 +78,9 @@ def test_declared_categories_stay_categories_in_their_order(fit_circle):
     graph, grades, order = fit_circle(), ["high", "low", "mid"] * 200, ("low", "mid", "high")
     for values in (pd.Categorical(grades, order, True), pl.Series(grades, dtype=pl.Enum(order))):
         series = pd.Series(values) if isinstance(values, pd.Categorical) else values
-        assert node_colouring(graph, series, "grade").labels == order
+        assert colour_by(graph, series).labels == order
     codes = pd.Series([10, 9, None] * 200, dtype="category")
-    assert node_colouring(graph, codes, "code").labels == ("9", "10", "missing")
+    assert colour_by(graph, codes, "code").labels == ("9", "10")
 
 
 def test_a_few_whole_numbers_are_categories_unless_a_mean_is_asked_for(fit_circle):

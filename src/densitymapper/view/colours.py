@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Real
 from os.path import commonprefix
@@ -33,7 +33,7 @@ from .palettes import (
 __all__ = [
     "AGGREGATES", "BUILT_IN", "CATEGORY_COLOURS", "EDGE_SCALE", "MISSING_COLOUR", "NODE_SCALE",
     "OTHER_COLOUR", "CategoryColouring", "Colouring", "NumberColouring", "colour_by", "edge_title",
-    "edge_widths", "given_column", "groups_column", "is_per_node", "node_colouring", "node_radii",
+    "edge_widths", "groups_column", "is_per_node", "node_radii",
     "row_values", "scale_colours", "short_labels", "size_key", "value_range",
 ]  # fmt: skip
 
@@ -143,19 +143,6 @@ def colour_by(
     return _of_rows(graph, column, aggregate, palette, period)
 
 
-def node_colouring(
-    graph: MapperGraph,
-    values: Any,
-    name: str,
-    aggregate: str = "auto",
-    palette: Any = None,
-    period: float | None = None,
-) -> Colouring:
-    """`colour_by` for a value for each row, under the given name."""
-    column = values if isinstance(values, Numbers | Categories) else read_column(values, name)
-    return colour_by(graph, replace(column, name=name), None, aggregate, palette, period)
-
-
 def is_per_node(graph: MapperGraph, color: Any) -> bool:
     """Whether `color` has a value for each node. With as many nodes as rows, it is for the rows."""
     if isinstance(color, Mapping):
@@ -169,7 +156,7 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: Table | None = No
     if table is not None and color in table:
         return table.column(color)
     if not isinstance(color, str):
-        return given_column(color, graph.index if table is None else table.index)
+        return _given_column(color, graph.index if table is None else table.index)
     if color in ("beta", "β") and graph.beta is not None:
         return _beta(graph, graph.beta)
     # A graph imported without a density cover has no β, so the default falls to the lens.
@@ -184,7 +171,7 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: Table | None = No
     )
 
 
-def given_column(values: Any, index: Any) -> Column:
+def _given_column(values: Any, index: Any) -> Column:
     """Colours given as a value for each row."""
     if isinstance(values, Numbers | Categories):
         return values
