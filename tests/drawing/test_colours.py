@@ -80,7 +80,7 @@ def test_declared_categories_stay_categories_in_their_order(fit_circle):
         series = pd.Series(values) if isinstance(values, pd.Categorical) else values
         assert colour_by(graph, series).labels == order
     codes = pd.Series([10, 9, None] * 200, dtype="category")
-    assert colour_by(graph, codes, "code").labels == ("9", "10")
+    assert colour_by(graph, codes).labels == ("9", "10", "missing")
 
 
 def test_a_few_whole_numbers_are_categories_unless_a_mean_is_asked_for(fit_circle):
