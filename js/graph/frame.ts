@@ -22,7 +22,7 @@ const WIDEST_LANE = 110;
 const LABELLED_LANE = 30;
 const MOST_STRETCH = 2.5;
 /** The share of the way to its neighbour that two nodes may fill. */
-const CLEAR = 0.85;
+const CLEAR = 0.8;
 const LARGEST_SCALE = 1.1;
 /** How many nodes are looked at to judge the crowding. */
 const PROBES = 120;
@@ -106,7 +106,7 @@ function sizes({ nodes: { radii, sizes: rows }, edges }: Scene, xs: number[], ys
     }
     return Math.min(CLEAR * room, LARGEST_SCALE);
   });
-  const scale = Math.max(quantile(rooms, 0.35) ?? 1, 0.12);
+  const scale = Math.max(quantile(rooms, 0.25) ?? 1, 0.12);
   // Small nodes stay large enough to see and to hit, unless the whole graph is too crowded.
   const floor = clamp(8 * scale, 1.2, 3);
   return { scale, radius: (given: number) => Math.max(floor, scale * grow(given)) };

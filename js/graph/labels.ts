@@ -22,6 +22,7 @@ const MOST_TRIED = 120;
 /** Square pixels of nodes and lines that a label may hide. */
 const MOST_COVERED = 70;
 const NEAR = 6;
+const MAIN_LABELS = 12;
 
 export const LABELLED: Key[] = ["_labels", "show_labels"];
 
@@ -104,15 +105,15 @@ function anchorsOf({ looks: { nodes } }: Drawing, { node: home }: Label, discs: 
   ];
 }
 
-/** Infinite for a place that hides too much. One close to another branch may be read as its name. */
-function costOf(box: Box, branch: number, byHeight: Obstacle[], tallest: number): number {
+/** How much of the graph a box hides, and how much of other branches, which it might seem to name. */
+function crowding(box: Box, branch: number, byHeight: Obstacle[], tallest: number) {
   const first = bisector((each: Obstacle) => each.box.top).left(byHeight, box.top - tallest - NEAR);
   let [covered, near] = [0, 0];
-  for (let i = first; byHeight[i]?.box.top < box.bottom + NEAR && covered <= MOST_COVERED; i++) {
+  for (let i = first; byHeight[i]?.box.top < box.bottom + NEAR; i++) {
     covered += overlap(box, byHeight[i].box);
     if (byHeight[i].branch !== branch) near += overlap(box, byHeight[i].box, NEAR);
   }
-  return covered > MOST_COVERED ? Infinity : covered / 3 + near / 15;
+  return { covered, near };
 }
 
 /** In order of importance, each label takes its best free place, or waits for a closer zoom. */
@@ -135,21 +136,23 @@ function place(pane: Pane): Placed[] {
       : [words, LINE];
     if (width * height > ink) break;
     const twins = placed.filter((other) => label.text && other.label.text === label.text);
+    // The main findings are worth hiding a node or two for.
+    const isMain = placed.length < MAIN_LABELS && label.text && !twins.length;
+    const allowed = (isMain ? 5 : 1) * MOST_COVERED;
     const anchors = anchorsOf(drawing, label, ofBranch.get(label.branch) ?? []);
     const options = anchors.flatMap((anchor, rank) => {
       const apart = ({ anchor: { x, y } }: Placed) => Math.hypot(anchor.x - x, anchor.y - y);
       if (twins.some((twin) => apart(twin) < REPEAT_GAP)) return [];
       return boxesBeside(anchor, width, height, room)
         .filter((box) => !placed.some((other) => overlap(spaced(box), other.box, 4)))
-        .map((box, side) => ({
-          label,
-          box,
-          anchor,
-          cost: costOf(box, label.branch, all, tallest) + rank + side,
-        }));
+        .flatMap((box, side) => {
+          const { covered, near } = crowding(box, label.branch, all, tallest);
+          const cost = covered / 3 + near / 15 + rank + side;
+          return covered > allowed ? [] : [{ label, box, anchor, cost }];
+        });
     });
     const best = least(options, ({ cost }) => cost);
-    if (!best || best.cost === Infinity) continue;
+    if (!best) continue;
     placed.push(best);
     ink -= width * height;
   }
