@@ -108,6 +108,6 @@ function sizes({ nodes: { radii, sizes: rows }, edges }: Scene, xs: number[], ys
   });
   const scale = Math.max(quantile(rooms, 0.25) ?? 1, 0.12);
   // Small nodes stay large enough to see and to hit, unless the whole graph is too crowded.
-  const floor = clamp(8 * scale, 1.2, 3);
+  const floor = clamp(10 * scale, 1.2, 4);
   return { scale, radius: (given: number) => Math.max(floor, scale * grow(given)) };
 }

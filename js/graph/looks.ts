@@ -52,6 +52,7 @@ const FAINT = 0.3;
 export const BELIEVED = 0.8;
 /** Cytoscape draws no more. */
 const MOST_SLICES = 16;
+const MOST_SEARCHED = 1500;
 
 export const GREY = "#c4c4c4";
 
@@ -74,6 +75,20 @@ function bends({ source, target }: Scene["edges"], gap: number): number[] {
       result[edge] = gap * (edge - (start + stop - 1) / 2);
   }
   return result;
+}
+
+/** Which edges cut across several strands. They would else be the boldest lines in the picture. */
+function crossing({ edges }: Scene, nodes: NodeLook[]): boolean[] {
+  const ends = edges.source.map((from, edge) => [nodes[from], nodes[edges.target[edge]]]);
+  const step = median(ends, ([a, b]) => Math.hypot(a.x - b.x, a.y - b.y)) ?? 0;
+  return ends.map(([a, b]) => {
+    if (nodes.length > MOST_SEARCHED || Math.abs(a.y - b.y) < 1.5 * step) return false;
+    const passed = nodes.filter(({ x, y }) => {
+      const along = (y - a.y) / (b.y - a.y);
+      return along > 0 && along < 1 && Math.abs(a.x + along * (b.x - a.x) - x) < step / 2;
+    });
+    return passed.length > 2;
+  });
 }
 
 export function looksOf(
@@ -108,23 +123,19 @@ export function looksOf(
   const bend = bends(scene.edges, 30 * Math.max(0.5, frame.scale));
   // A mesh, as two lens columns give, needs thinner lines than a chain does.
   const thickness = frame.scale * Math.min(1, (1.5 * nodes.length) / scene.edges.source.length);
-  const rise = (from: number, to: number) => Math.abs(nodes[from].y - nodes[to].y);
-  const usual = median(scene.edges.source, (from, edge) => {
-    const to = scene.edges.target[edge];
-    return Math.hypot(nodes[from].x - nodes[to].x, rise(from, to));
-  });
+  const isCrossing = crossing(scene, nodes);
   const edges = scene.edges.source.map((from, edge): EdgeLook => {
     const to = scene.edges.target[edge];
     const picked = pickedEdges.has(edge);
-    // An edge that crosses many strands would else be the boldest thing in the picture.
-    const crossing = Math.max(FAINT, (1.5 * (usual || Infinity)) / rise(from, to));
     return {
       from,
       to,
-      width: Math.max(0.8, scene.edges.widths[edge] * thickness),
+      width: Math.max(Math.min(1.2, 0.5 + 2 * frame.scale), scene.edges.widths[edge] * thickness),
       bend: bend[edge],
       colour: scene.edges.colours[edge],
-      opacity: picked ? 1 : Math.min(nodes[from].opacity, nodes[to].opacity, crossing),
+      opacity: picked
+        ? 1
+        : Math.min(nodes[from].opacity, nodes[to].opacity, isCrossing[edge] ? 0.4 : 1),
       picked,
       shown: shown.edges[edge],
     };
