@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Ints
+from .arrays import Ints, offsets
 from .cluster.links import Links
 from .cluster.nodes import Nodes
 from .cluster.places import Places
@@ -22,14 +22,18 @@ def split_edges(
         before, _, pieces = places.overlaps(step, touching)
         overlap = Places(places.cells[before], places.sets[before])
         n_pieces = np.bincount(overlap.sets[np.unique(pieces)], minlength=nodes.sets.max() + 1)
-        piece_of_cell = np.empty(len(touching.starts), np.int64)
-        for edge in np.flatnonzero((steps == step) & (n_pieces[first_sets] > 1)):
+        asked = np.flatnonzero((steps == step) & (n_pieces[first_sets] > 1))
+        # The piece of each row of each edge's first node. Most nodes reach only one.
+        theirs = held[edges.ends[asked, 0]]
+        sets = np.repeat(first_sets[asked], np.diff(theirs.indptr))
+        found = np.append(pieces, -1)[overlap.find(cell_of_row[theirs.indices], sets)]
+        highest = np.maximum.reduceat(found, theirs.indptr[:-1])
+        lowest = np.minimum.reduceat(np.where(found < 0, len(pieces), found), theirs.indptr[:-1])
+        for number in np.flatnonzero(lowest < highest):
+            edge = asked[number]
             first, second = (slice(*held.indptr[node : node + 2]) for node in edges.ends[edge])
             rows, at, _ = np.intersect1d(held.indices[first], held.indices[second], True, True)
-            is_here = overlap.sets == first_sets[edge]
-            piece_of_cell[:] = -1
-            piece_of_cell[overlap.cells[is_here]] = pieces[is_here]
-            labels, piece, sizes = np.unique(piece_of_cell[cell_of_row[rows]], False, True, True)
+            labels, piece, sizes = np.unique(found[theirs.indptr[number] + at], False, True, True)
             sizes[(labels < 0) | (sizes < least)] = 0
             if np.count_nonzero(sizes) > 1:
                 piece = np.where(sizes[piece], piece, sizes.argmax())
@@ -42,8 +46,8 @@ def split_edges(
     counts[list(parts)] = [len(each) for each in parts.values()]
     old = np.repeat(np.arange(len(counts)), counts)
     ends, shared, weights = edges.ends[old], edges.shared[old], edges.weights[old]
-    parallel_rows = {}
+    starts, parallel_rows = offsets(counts), {}
     for edge, each in parts.items():
-        for number, (rows, weight) in enumerate(each, int(counts[:edge].sum())):
+        for number, (rows, weight) in enumerate(each, int(starts[edge])):
             parallel_rows[number], shared[number], weights[number] = rows, len(rows), weight
     return Edges(ends, shared, weights, parallel_rows)
