@@ -20,7 +20,7 @@ def renumbered(labels: Ints) -> Ints:
 def find_cells(links: Links) -> Ints:
     """Louvain's first level: communities of about a neighbourhood each."""
     volumes = degrees(links)
-    penalty = constants.CELL_RESOLUTION / max(volumes.sum(), 1e-30)
+    penalty = max(constants.CELL_POINTS / len(volumes), 2) / max(volumes.sum(), 1e-30)
     return _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
 
 

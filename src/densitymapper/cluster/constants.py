@@ -7,7 +7,7 @@ Where a value is divided by `separation`, 0 turns its rule off.
 LINKS_PER_LOG = 0.147  # of n_neighbors, for each e-fold of the points: all of them from 900 points
 RANK_DECAY = 2.0  # the last neighbour's link weighs exp(-this) of the first's
 RESOLUTION = 5.0  # of modularity; well above 1, so that no community holds two real groups
-CELL_RESOLUTION = 20.0  # keeps cells small in small data, where a ring may have few
+CELL_POINTS = 1200  # in less than half this, cells shrink with the data, so that a ring has several
 POINTS_PER_RESOLUTION = 300  # in small data the resolution is lower, down to 2
 
 # Necks
@@ -15,10 +15,10 @@ TEAR = 0.14  # the ratio of cuts under which two groups are separate pieces
 LOW_DIMENSION = 4.0  # above this, links are long: they leave no chance holes, but thin out sooner
 VALLEY = 0.4  # the density at a tear must also be under this share of one side's
 TEAR_SLACK = 2.0  # points' worth of links by which a cut may be light by chance
-NECK_SLACK = 0.6  # the same for strands, whose links weigh less at a border
-NECK_PER_DIMENSION = 0.13  # the ratio that parts strands grows by this with each dimension
+NECK_SLACK = 0.3  # the same for strands, whose links weigh less at a border
+NECK_PER_DIMENSION = 0.14  # the ratio that parts strands grows by this with each dimension
 NECK_PER_CONTACT = 0.03  # but by no more than this for each community that one touches
-FREE_CONTACTS = 5  # which are added to those
+FREE_CONTACTS = 7  # which are added to those
 TUBE_NECK = 0.5  # nor is it above this where one group carries on from another along the lens
 TUBE_SHARE = 0.4  # of its outside links, which must go to the other for that
 LOPSIDED = 2.5  # a cut counts as at most this many times its lighter half along the lens
