@@ -20,11 +20,12 @@ def contract(nodes: Nodes, edges: Edges, fills_triangles: bool) -> tuple[Nodes, 
         return nodes, edges
 
     def overlap(first: int, second: int) -> tuple[int, float]:
+        """The rows that two nodes share, and their weight in the earlier one."""
         ours, theirs = (slice(*held.indptr[node : node + 2]) for node in sorted((first, second)))
         at = np.intersect1d(held.indices[ours], held.indices[theirs], True, True)[1]
         return len(at), held.data[ours][at].sum()
 
-    # For each node, the number of the edge to each neighbour; -1 for an edge that it took over.
+    # For each node, the number of the edge to each neighbour.
     around: list[dict[int, int]] = [{} for _ in sizes]
     for number, (first, second) in enumerate(edges.ends.tolist()):
         around[first][second] = around[second][first] = number
@@ -41,18 +42,21 @@ def contract(nodes: Nodes, edges: Edges, fills_triangles: bool) -> tuple[Nodes, 
         if host is None or has_parallel[node]:
             continue
         is_kept[node] = False
-        for other in mine:
+        for other, edge in mine.items():
             del around[other][node]
             if other != host and other not in around[host]:
                 around[host][other] = around[other][host] = len(ends)
-                count, weight = overlap(host, other)
+                # The host shares no more rows if it is a copy, or if they were all shared.
+                is_copy = sizes[host] == sizes[node] or shared[edge] == sizes[other]
                 ends.append(sorted((host, other)))
-                shared.append(count)
-                weights.append(weight)
+                shared.append(shared[edge] if is_copy else overlap(host, other)[0])
+                weights.append(0.0)
 
     pairs: Ints = np.array(ends, np.int64)
     order = np.lexsort(pairs.T[::-1])
     order = order[is_kept[pairs[order]].all(axis=1)]
+    for edge in order[order >= len(edges.ends)].tolist():
+        weights[edge] = overlap(*ends[edge])[1]
     old_rows = edges.parallel_rows or {}
     parallel_rows = {
         new: old_rows[old] for new, old in enumerate(order.tolist()) if old in old_rows

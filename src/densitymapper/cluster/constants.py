@@ -12,7 +12,7 @@ POINTS_PER_RESOLUTION = 300  # in small data the resolution is lower, down to 2
 
 # Necks
 TEAR = 0.14  # the ratio of cuts under which two groups are separate pieces
-LOW_DIMENSION = 4.0  # above this, links are long: they leave no chance holes, but thin out sooner
+LOW_DIMENSION = 4.0  # above this, links are long: no gap is bridged, and forks are necks
 VALLEY = 0.4  # the density at a tear must also be under this share of one side's
 TEAR_SLACK = 2.0  # points' worth of links by which a cut may be light by chance
 NECK_SLACK = 0.3  # the same for strands, whose links weigh less at a border
@@ -35,4 +35,5 @@ FEWEST_ROWS = 5  # that make a piece of their own
 
 # Cells and nodes
 CURVE_DIMENSION = 1.5  # under this, a hole among a few cells is a small ring
+SHEET_DIMENSION = 3.0  # under this, cells are small beside forks, and chance leaves many holes
 FRAYED = 0.4  # the share of its links that a strand may lose to others in a set, and stand alone

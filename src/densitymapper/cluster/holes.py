@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from ..arrays import Bools, Floats, Ints
 from . import constants
-from .links import Links, sources
+from .links import Links, members, sources
 
 _LONGEST = 6  # cells round a hole, which is also what a sheet's rule fills
 
@@ -23,17 +23,23 @@ def without_chance_holes(touching: Links, bridges: Ints, dimensions: Floats) -> 
         csr_array((np.ones_like(touching.weights), *touching[1::-1]), (len(dimensions),) * 2),
         bridges,
     )
-    is_high = dimensions >= constants.LOW_DIMENSION
+    is_high = dimensions >= constants.SHEET_DIMENSION
     on_sheet = ~is_high & (dimensions > constants.CURVE_DIMENSION)
     if is_high.any():
-        links = _as_links(matrix)
-        # With sorted rows, the k-th entry by (target, source) is the reverse of the k-th entry.
-        reverse = np.argsort(links.targets, kind="stable")
-        chords = np.empty((_LONGEST * matrix.nnz, 2), np.int32)
-        scratch = np.full((3, len(is_high)), -1), np.empty_like(reverse), np.zeros(matrix.nnz, bool)
-        count = _chords(links, sources(links), reverse, is_high, *scratch, chords)
-        matrix = _plus(matrix, chords[:count])
+        matrix = _plus(matrix, _find_chords(_as_links(matrix), is_high))
     return _as_links(matrix + matrix[:, on_sheet] @ matrix[on_sheet])
+
+
+def _find_chords(links: Links, may_fill: Bools) -> Ints:
+    n, origins = len(links.targets), sources(links)
+    # With sorted rows, the k-th entry by (target, source) is the reverse of the k-th entry.
+    reverse = members(links.targets)[1]
+    # The first link of each cell to an earlier one makes a forest, which later links join up.
+    tree = links.starts[:-1][np.diff(links.starts) > 0]
+    tree = tree[links.targets[tree] < origins[tree]]
+    chords = np.empty((_LONGEST * n, 2), np.int32)
+    scratch = np.full((3, len(may_fill)), -1), np.empty(n, np.int64), np.zeros(n, bool)
+    return chords[: _chords(links, origins, reverse, tree, may_fill, *scratch, chords)]
 
 
 def _plus(matrix: csr_array, pairs: Ints) -> csr_array:
@@ -50,6 +56,7 @@ def _chords(
     links: Links,
     origins: Ints,
     reverse: Ints,
+    tree: Ints,
     may_fill: Bools,
     scratch: Ints,
     pending: Ints,
@@ -57,23 +64,30 @@ def _chords(
     chords: Ints,
 ) -> int:
     starts, targets, _ = links
-    order, link_to, before = scratch[0], scratch[1], scratch[2]
-    is_reached, queue = np.zeros(len(order), np.bool_), np.empty(len(order), np.int64)
-    n_reached = n_chords = 0
-    for root in range(len(order)):
-        head = n_reached
-        if not is_reached[root]:
-            order[n_reached], is_reached[root] = root, True
-            n_reached += 1
-        while head < n_reached:
-            cell = order[head]
-            head += 1
-            for link in range(starts[cell], starts[cell + 1]):
-                if not is_reached[targets[link]]:
-                    order[n_reached], is_reached[targets[link]] = targets[link], True
-                    n_reached += 1
-                    _account(links, origins, reverse, link, link_to, pending, is_known)
+    link_to, before, queue = scratch[0], scratch[1], scratch[2]
+    n_unknown, n_pending, n_chords = starts[1:] - starts[:-1], 0, 0
+
+    def learn(link: int, n_pending: int) -> int:
+        is_known[link] = is_known[reverse[link]] = True
+        n_unknown[origins[link]] -= 1
+        n_unknown[targets[link]] -= 1
+        pending[n_pending] = link
+        return n_pending + 1
+
+    for link in tree:
+        n_pending = learn(link, n_pending)
     for link in range(len(targets)):
+        while n_pending:
+            n_pending -= 1
+            first, second = origins[pending[n_pending]], targets[pending[n_pending]]
+            if n_unknown[first] or n_unknown[second]:
+                for ours in range(starts[first], starts[first + 1]):
+                    link_to[targets[ours]] = ours
+                for theirs in range(starts[second], starts[second + 1]):
+                    ours = link_to[targets[theirs]]
+                    is_triangle = starts[first] <= ours < starts[first + 1]
+                    if is_triangle and is_known[ours] != is_known[theirs]:
+                        n_pending = learn(theirs if is_known[ours] else ours, n_pending)
         if not is_known[link]:
             first, last = origins[link], targets[link]
             size = _search(links, is_known, first, last, _LONGEST - 1, before, queue)
@@ -83,35 +97,8 @@ def _chords(
                 n_chords, cell = n_chords + 1, before[cell]
             for at in range(size):
                 before[queue[at]] = -1
-            _account(links, origins, reverse, link, link_to, pending, is_known)
+            n_pending = learn(link, n_pending)
     return n_chords
-
-
-@njit(cache=True, nogil=True)
-def _account(
-    links: Links,
-    origins: Ints,
-    reverse: Ints,
-    link: int,
-    link_to: Ints,
-    pending: Ints,
-    is_known: Bools,
-) -> None:
-    """Mark a link as known, and so each that then makes a triangle with two known ones."""
-    starts, targets, _ = links
-    pending[0], n_pending = link, 1
-    is_known[link] = is_known[reverse[link]] = True
-    while n_pending:
-        n_pending -= 1
-        first, second = origins[pending[n_pending]], targets[pending[n_pending]]
-        for ours in range(starts[first], starts[first + 1]):
-            link_to[targets[ours]] = ours
-        for theirs in range(starts[second], starts[second + 1]):
-            ours = link_to[targets[theirs]]
-            if starts[first] <= ours < starts[first + 1] and is_known[ours] != is_known[theirs]:
-                new = theirs if is_known[ours] else ours
-                is_known[new] = is_known[reverse[new]] = True
-                pending[n_pending], n_pending = new, n_pending + 1
 
 
 @njit(cache=True, nogil=True)

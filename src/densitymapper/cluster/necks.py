@@ -29,13 +29,13 @@ def find_pieces(survey: Survey, links: Links, cells: Ints, separation: float) ->
         dimension = 1 / groups.means(small, large)[0]
         # A curve has deep necks by chance. In many dimensions, so has any fork.
         ratio = constants.TEAR * min(dimension - 1, 1, constants.LOW_DIMENSION / dimension)
-        cut = groups.cuts[small][large]
+        cut = groups.cut(small, large)
         # A narrow place that is as dense as both sides is only a waist.
         valley = constants.VALLEY ** (2 / max(dimension, 2))
         return groups.is_neck(small, large, cut, separation * ratio, constants.TEAR_SLACK, valley)
 
     # Dense parts first, so that each is whole by the time that a sparse one could join two.
-    groups.merge(is_neck, lambda small, large: groups.cuts[small][large])
+    groups.merge(is_neck, groups.cut)
     return groups.labels()
 
 
@@ -50,9 +50,9 @@ def find_strands(
     def is_neck(small: int, large: int) -> bool:
         inverse_dimension, touched, _, _ = groups.means(small, large)
         ratio = strictness * _neck_ratio(1 / inverse_dimension, touched)
-        cut = groups.cuts[small][large]
+        cut = groups.cut(small, large)
         # In few dimensions, the pieces of each set already show every fork.
-        if survey.lens.shape[1] == 1 and inverse_dimension * constants.LOW_DIMENSION < 1:
+        if survey.lens.shape[1] == 1 and inverse_dimension * constants.SHEET_DIMENSION < 1:
             # A group that carries on from another may be more of a tube, whose cuts are all alike.
             is_tube = cut > constants.TUBE_SHARE * sum(groups.cuts[small].values())
             most = cut * max(ratio / (strictness * constants.TUBE_NECK), 1) if is_tube else cut

@@ -14,11 +14,12 @@ _COARSE = 10  # cubes
 _MOST_CUBES = 1100
 _ROWS_PER_CUBE = 3
 _ROWS_PER_NODE = 7
-_NODES_FOR_ANY_DATA = 36
+_NODES = (36, 600)  # any data may have the first, and a picture holds the second
+_GROWTH = 1.3
 _NODES_PER_ROW = 2.5  # for each lens column
 _TALL = 1.5  # times β; a chance hole in the sample is about one neighbourhood tall
-_FLARE_SHARE = 0.01  # of the rows; a smaller branch may come and go
-_TOLERANCE = 0.15  # the share of its features in which a graph may differ and keep its shape
+_FLARE_SHARE = 0.01  # of the rows; a smaller branch may come and go, unless most are
+_TOLERANCE = 0.18  # the share of its features in which a graph may differ and keep its shape
 _LASTING = 3  # rungs
 _MARGIN = 3  # rungs above the coarsest that works: any finer only adds nodes
 
@@ -122,8 +123,12 @@ def _climb(pipeline: Pipeline) -> list[_Verdict]:
     most = min(n_rows / _ROWS_PER_CUBE, _MOST_CUBES) ** (1 / n_columns)
     counts = [count for count in _LADDER if count <= most] or [1]
     first = sum(count < min(_COARSE, counts[-1] / 4) for count in counts)
-    verdicts: list[_Verdict] = []
-    settings = [{"n_cubes": count} for count in counts[first:]]
+    graph = pipeline.but(n_cubes=counts[first]).graph()
+    verdict, is_filled = _judge(graph)
+    verdicts = [verdict] * is_filled
+    # Nodes grow about as the cubes do, so covers far past the limit need not be built.
+    finest = counts[first] * (_GROWTH * _most_nodes(graph) / (graph.n_nodes or 1)) ** (1 / n_columns)
+    settings = [{"n_cubes": count} for count in counts[first + 1 :] if is_filled and count <= finest]
     for verdict, is_filled in measure_all(pipeline, settings, _judge, "Choosing the resolution"):
         if not is_filled:
             break
@@ -136,11 +141,15 @@ def _climb(pipeline: Pipeline) -> list[_Verdict]:
     return verdicts or [verdict]
 
 
+def _most_nodes(graph: MapperGraph) -> float:
+    return float(np.clip(graph.n_rows / _ROWS_PER_NODE, *_NODES))
+
+
 def _judge(graph: MapperGraph) -> tuple[_Verdict, bool]:
     """The verdict, and whether the rows fill the nodes without being smeared over them."""
     overlap = np.max(graph.settings["perc_overlap"])
     per_row = max(_NODES_PER_ROW, 1.25 / (1 - overlap)) ** len(graph.lens.names)
-    is_filled = graph.n_nodes <= max(graph.n_rows / _ROWS_PER_NODE, _NODES_FOR_ANY_DATA)
+    is_filled = graph.n_nodes <= _most_nodes(graph)
     if graph.settings["widening"] == "local":
         is_filled &= len(graph.node_rows) <= per_row * (graph.n_rows - len(graph.unassigned))
     has_parallel_edges = not np.diff(graph.edges, axis=0).any(axis=1).all()
@@ -152,10 +161,10 @@ def _judge(graph: MapperGraph) -> tuple[_Verdict, bool]:
 def _flares(graph: MapperGraph) -> int:
     """The branches that have a free end and enough rows. A path counts as two."""
     is_tip = np.bincount(graph.edges.ravel(), minlength=graph.n_nodes) == 1
-    sizes, least = graph.node_sizes, _FLARE_SHARE * len(graph.node_rows)
-    return sum(
-        int(is_tip[path].sum()) for path in branch_paths(graph) if sizes[path].sum() >= least
-    )
+    paths, node_sizes = branch_paths(graph), graph.node_sizes
+    sizes = [int(node_sizes[path].sum()) for path in paths]
+    least = len(graph.node_rows) * min(_FLARE_SHARE, 0.1 / max(len(paths), 1))
+    return sum(int(is_tip[p].sum()) for p, size in zip(paths, sizes, strict=True) if size >= least)
 
 
 def _is_credible(graph: MapperGraph) -> bool:
