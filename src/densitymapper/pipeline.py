@@ -232,7 +232,7 @@ class Pipeline:
         if nerve == "multi" or (nerve == "auto" and is_own):
             skeleton = self.skeleton()
             cells = np.where(skeleton.is_core, skeleton.cells, -1)[self.neighbours().point_of_row]
-            return split_edges(edges, nodes, self.places()[0], skeleton.touching, cells, least)
+            return split_edges(edges, nodes, self.places()[0], skeleton.near, cells, least)
         return edges
 
     @_stage(_NODES | {"nerve", "min_intersection"})

@@ -18,7 +18,7 @@ TEAR_SLACK = 2.0  # points' worth of links by which a cut may be light by chance
 NECK_SLACK = 0.3  # the same for strands, whose links weigh less at a border
 NECK_PER_DIMENSION = 0.14  # the ratio that parts strands grows by this with each dimension
 NECK_PER_CONTACT = 0.03  # but by no more than this for each community that one touches
-FREE_CONTACTS = 7  # which are added to those
+FREE_CONTACTS = 5  # which are added to those
 TUBE_NECK = 0.5  # nor is it above this where one group carries on from another along the lens
 TUBE_SHARE = 0.4  # of its outside links, which must go to the other for that
 LOPSIDED = 2.5  # a cut counts as at most this many times its lighter half along the lens
@@ -36,4 +36,5 @@ FEWEST_ROWS = 5  # that make a piece of their own
 # Cells and nodes
 CURVE_DIMENSION = 1.5  # under this, a hole among a few cells is a small ring
 SHEET_DIMENSION = 3.0  # under this, cells are small beside forks, and chance leaves many holes
+CHANCE_HOLE = 6  # cells: the longest way round a hole that is filled in
 FRAYED = 0.4  # the share of its links that a strand may lose to others in a set, and stand alone

@@ -16,6 +16,7 @@ from .survey import Survey
 _EDGE = 0.7  # the share of mutual neighbours under which a point may face a gap
 _SAMPLE = 500
 _LARGE = 10  # neighbourhoods
+_FINE = 0.3  # of the data's spread: a wider gap is no accident of sampling
 _STRIPES = 5  # islands
 
 
@@ -44,7 +45,13 @@ def find_islands(
     k = min(4, distances.shape[1] - 1)
     is_curve = np.median(distances[:, k] / distances[:, k // 2].clip(1e-30)) > 1.8
     if is_curve and len(np.unique(parent)) >= survey.patches.max() + is_outlier.sum() + _STRIPES:
-        _link(ends[order], lengths[order], np.inf, longest, parent)
+        _link(
+            ends[order],
+            lengths[order],
+            factor,
+            np.maximum(longest, _FINE / factor, out=longest),
+            parent,
+        )
     return parent[cells], _bridges(survey, factor * longest[parent][cells])
 
 
@@ -71,6 +78,7 @@ def _bridges(survey: Survey, widest: Floats) -> Ints:
     near, lengths = near[:, k + 1 :], lengths[:, k + 1 :]
     is_open = is_curve[edge, None] | (survey.patches[near] != survey.patches[edge, None])
     is_narrow = lengths <= constants.BRIDGE * np.minimum(radii[edge, None], radii[near])
+    is_narrow &= lengths <= _FINE
     is_narrow &= lengths <= np.maximum(widest[edge, None], widest[near])
     sources, ranks = np.nonzero(is_open & is_narrow)
     return np.column_stack([edge[sources], near[sources, ranks]])

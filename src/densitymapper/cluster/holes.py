@@ -1,9 +1,7 @@
 """Close the holes that chance leaves between cells, which a fine cover would show as loops.
 
-A curve has none. On a sheet, cells that touch the same cell are made to touch, which also smooths
-its edge. In many dimensions that would join the arms of every fork, so there the holes are found: a
-spanning tree grows over the cells, each link that makes a triangle with two known ones is known
-too, and a link that is left over closes a hole.
+A spanning tree grows over the cells, each link that makes a triangle with two known ones is known
+too, and a link that is left over closes a hole. Chords fill the short ones, except on a curve.
 """
 
 import numpy as np
@@ -14,20 +12,19 @@ from ..arrays import Bools, Floats, Ints
 from . import constants
 from .links import Links, members, sources
 
-_LONGEST = 6  # cells round a hole, which is also what a sheet's rule fills
 
+def without_chance_holes(touching: Links, bridges: Ints, dimensions: Floats) -> tuple[Links, Links]:
+    """The cells that touch, by links, `bridges` or chords, and those that are near.
 
-def without_chance_holes(touching: Links, bridges: Ints, dimensions: Floats) -> Links:
-    """With the `bridges` between cells, and with chords across the holes of a few cells."""
-    matrix = _plus(
-        csr_array((np.ones_like(touching.weights), *touching[1::-1]), (len(dimensions),) * 2),
-        bridges,
-    )
-    is_high = dimensions >= constants.SHEET_DIMENSION
-    on_sheet = ~is_high & (dimensions > constants.CURVE_DIMENSION)
-    if is_high.any():
-        matrix = _plus(matrix, _find_chords(_as_links(matrix), is_high))
-    return _as_links(matrix + matrix[:, on_sheet] @ matrix[on_sheet])
+    On a sheet, cells are near if they touch the same cell. The overlap of two sets is so thin that
+    even a notch in the sheet's edge would otherwise part it.
+    """
+    ones = np.ones_like(touching.weights)
+    matrix = _plus(csr_array((ones, *touching[1::-1]), (len(dimensions),) * 2), bridges)
+    is_wide = dimensions > constants.CURVE_DIMENSION
+    matrix = _plus(matrix, _find_chords(_as_links(matrix), is_wide))
+    on_sheet = is_wide & (dimensions < constants.SHEET_DIMENSION)
+    return _as_links(matrix), _as_links(matrix + matrix[:, on_sheet] @ matrix[on_sheet])
 
 
 def _find_chords(links: Links, may_fill: Bools) -> Ints:
@@ -37,9 +34,11 @@ def _find_chords(links: Links, may_fill: Bools) -> Ints:
     # The first link of each cell to an earlier one makes a forest, which later links join up.
     tree = links.starts[:-1][np.diff(links.starts) > 0]
     tree = tree[links.targets[tree] < origins[tree]]
-    chords = np.empty((_LONGEST * n, 2), np.int32)
+    chords = np.empty((constants.CHANCE_HOLE * n, 2), np.int32)
     scratch = np.full((3, len(may_fill)), -1), np.empty(n, np.int64), np.zeros(n, bool)
-    return chords[: _chords(links, origins, reverse, tree, may_fill, *scratch, chords)]
+    return chords[
+        : _chords(links, origins, reverse, tree, may_fill, constants.CHANCE_HOLE, *scratch, chords)
+    ]
 
 
 def _plus(matrix: csr_array, pairs: Ints) -> csr_array:
@@ -58,6 +57,7 @@ def _chords(
     reverse: Ints,
     tree: Ints,
     may_fill: Bools,
+    longest: int,
     scratch: Ints,
     pending: Ints,
     is_known: Bools,
@@ -90,7 +90,7 @@ def _chords(
                         n_pending = learn(theirs if is_known[ours] else ours, n_pending)
         if not is_known[link]:
             first, last = origins[link], targets[link]
-            size = _search(links, is_known, first, last, _LONGEST - 1, before, queue)
+            size = _search(links, is_known, first, last, longest - 1, before, queue)
             cell = before[last]
             while cell >= 0 and cell != first and (may_fill[first] or may_fill[last]):
                 chords[n_chords, 0], chords[n_chords, 1] = cell, last

@@ -23,12 +23,17 @@ def find_pieces(survey: Survey, links: Links, cells: Ints, separation: float) ->
     densities = (np.median(radii[:: 1 + len(radii) // 1000]) / radii).clip(1e-6, 1e6) ** 2
     links = weighted_by_ends(links, densities)
     # Under these weights, sparse cells join the denser ones uphill, so borders follow the valleys.
-    groups = Groups(links, *find_communities(links, renumbered(cells)), [1 / survey.dimensions])
+    groups = Groups(
+        links, *find_communities(links, renumbered(cells)), [1 / survey.dimensions, survey.contacts]
+    )
 
     def is_neck(small: int, large: int) -> bool:
-        dimension = 1 / groups.means(small, large)[0]
-        # A curve has deep necks by chance. In many dimensions, so has any fork.
-        ratio = constants.TEAR * min(dimension - 1, 1, constants.LOW_DIMENSION / dimension)
+        inverse_dimension, contacts = groups.means(small, large)
+        dimension = 1 / inverse_dimension
+        # A curve has deep necks by chance, and two contacts. In many dimensions, a fork has them too.
+        ratio = constants.TEAR * min(
+            dimension - 1, contacts / 2 - 1, 1, (constants.LOW_DIMENSION / dimension) ** 1.4
+        )
         cut = groups.cut(small, large)
         # A narrow place that is as dense as both sides is only a waist.
         valley = constants.VALLEY ** (2 / max(dimension, 2))

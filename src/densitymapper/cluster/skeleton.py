@@ -29,6 +29,7 @@ class Skeleton:
     cells: Ints  # of each point; -1 for an outlier
     is_core: Bools  # any other point is noise, which joins the nearest cell but shapes nothing
     touching: Links  # between cells
+    near: Links  # the same, and on a sheet those that touch the same cell
     strands: Ints  # of each cell
     leanings: csr_array  # points × strands: the share of its links that go to each other strand
     _links: Links
@@ -74,7 +75,7 @@ def find_skeleton(survey: Survey, separation: float) -> Skeleton:
     return Skeleton(
         np.append(_with_riders(cells, survey.positions, ~is_outlier), np.int32(-1))[units],
         np.append(is_core, False)[units],
-        without_chance_holes(
+        *without_chance_holes(
             touching, cells[bridges[is_core[bridges].all(axis=1)]], survey.dimensions[sample]
         ),
         strands[sample],

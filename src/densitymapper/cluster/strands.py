@@ -82,7 +82,7 @@ def _fragment_edges(
     """Rows of (fragment, fragment in the next set, piece of their overlap), ordered by piece."""
     found, stride = [], 1
     for column, size in enumerate(shape[::-1]):
-        before, after, pieces = places.overlaps(stride, skeleton.touching)
+        before, after, pieces = places.overlaps(stride, skeleton.near)
         pieces = pieces + column * len(fragments)
         # One strand has one edge in each piece of an overlap.
         first = np.unique(packed(pieces, fragments[before]), return_index=True)[1]

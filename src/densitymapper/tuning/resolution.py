@@ -127,8 +127,12 @@ def _climb(pipeline: Pipeline) -> list[_Verdict]:
     verdict, is_filled = _judge(graph)
     verdicts = [verdict] * is_filled
     # Nodes grow about as the cubes do, so covers far past the limit need not be built.
-    finest = counts[first] * (_GROWTH * _most_nodes(graph) / (graph.n_nodes or 1)) ** (1 / n_columns)
-    settings = [{"n_cubes": count} for count in counts[first + 1 :] if is_filled and count <= finest]
+    finest = counts[first] * (_GROWTH * _most_nodes(graph) / (graph.n_nodes or 1)) ** (
+        1 / n_columns
+    )
+    settings = [
+        {"n_cubes": count} for count in counts[first + 1 :] if is_filled and count <= finest
+    ]
     for verdict, is_filled in measure_all(pipeline, settings, _judge, "Choosing the resolution"):
         if not is_filled:
             break
