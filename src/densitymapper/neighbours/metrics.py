@@ -193,16 +193,16 @@ def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Float
     if metric == "precomputed":
         by_row = np.bincount(rows, weights, len(values))
         return np.asarray(np.einsum("ij,ij,j->i", values, values, by_row)[rows])
-    values = values[rows] if issparse(values) else values.take(rows, axis=0)
     if metric != "euclidean":
-        squares = squared_distances(values, np.flatnonzero(among), metric)(values).mean(axis=1)
+        values = values[rows]
+        return squared_distances(values, np.flatnonzero(among), metric)(values).mean(axis=1)
+    if issparse(values):
+        mean = np.bincount(rows, weights, values.shape[0]) @ values
+        squares = np.maximum(squared_norms(values) - 2 * (values @ mean) + mean @ mean, 0)[rows]
     else:
-        if issparse(values):
-            mean = weights @ values
-            squares = np.maximum(squared_norms(values) - 2 * (values @ mean) + mean @ mean, 0)
-        else:
-            values -= values[among.argmax()].copy()
-            values -= np.einsum("i,ij->j", weights.astype(values.dtype), values)
-            squares = squared_norms(values)
-        squares += np.einsum("i,i", weights, squares)
+        values = values.take(rows, axis=0)
+        values -= values[among.argmax()].copy()
+        values -= np.einsum("i,ij->j", weights.astype(values.dtype), values)
+        squares = squared_norms(values)
+    squares += np.einsum("i,i", weights, squares)
     return np.asarray(squares)

@@ -54,7 +54,8 @@ class Reduction:
         """Reduced rows as unit vectors. The components keep more of some rows than of others."""
         along = self.origin @ self.axes
         across = np.sqrt(np.maximum(self.origin @ self.origin - along @ along, 0))
-        vectors: Floats = np.c_[reduced + np.r_[along, 0], np.full(len(reduced), across)]
+        vectors = np.full((len(reduced), reduced.shape[1] + 1), across, np.float64)
+        np.add(reduced, np.r_[along, 0], out=vectors[:, :-1])
         vectors /= np.sqrt(squared_norms(vectors)).clip(min=1e-300)[:, None]
         return vectors
 
