@@ -140,7 +140,9 @@ def _unit_rows(values: Any) -> Any:
     scales = (1 / np.where(norms, norms, 1)).astype(values.dtype)
     is_zero = (norms == 0).astype(values.dtype)
     if issparse(values):
-        data = values.data * np.repeat(scales, np.diff(values.indptr))
+        data = values.data
+        if np.abs(scales - 1).max() > 4 * np.finfo(data.dtype).eps:  # TF-IDF rows need no copy
+            data = data * np.repeat(scales, np.diff(values.indptr))
         n_rows, n_columns = values.shape
         scaled = csr_array((data, values.indices, values.indptr), (n_rows, n_columns + 1))
         if not is_zero.any():
