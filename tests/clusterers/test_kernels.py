@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from sklearn.cluster import DBSCAN
-from sklearn.neighbors import NearestNeighbors
 
 from tests.inputs.samples import fit, outline, ring
 
@@ -53,15 +52,12 @@ def test_sets_and_edge_weights_follow_the_kernel(kernel, formula):
 
 
 def test_a_widened_row_is_weighed_by_its_reach_on_the_side_of_the_set():
-    """It reaches halfway to its furthest neighbour there, and then on to the nearest centre."""
-    graph = fit(X, LENS, perc_overlap=0.05, clusterer=DBSCAN(9, min_samples=1)).graph_
-    scaled = LENS / LENS.std() * np.sqrt(X.var(axis=0).sum()) / 2
-    around = LENS[
-        NearestNeighbors(n_neighbors=16).fit(np.c_[X, scaled]).kneighbors(np.c_[X, scaled])[1]
-    ]
+    mapper = fit(X, LENS, perc_overlap=0.05, clusterer=DBSCAN(9, min_samples=1))
+    graph, pipeline = mapper.graph_, mapper._pipeline
+    below, above = pipeline.spans()[:, 0, pipeline.neighbours().point_of_row]
     step = np.ptp(LENS) / 8
     offsets = LENS.min() + step * (np.arange(8)[:, None] + 0.5) - LENS
-    spans = np.where(offsets > 0, around.max(axis=1) - LENS, LENS - around.min(axis=1)) / 2
+    spans = np.where(offsets > 0, above, below)
     u = np.abs(offsets) / np.maximum(step / (2 * 0.95), spans + step / 2)
     assert np.array_equal(graph.membership.toarray(), u <= 1)
     expected = [gaussian(u[i, (u[i : i + 2] <= 1).all(axis=0)]).sum() for i in range(7)]

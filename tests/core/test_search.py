@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import cdist
@@ -132,6 +133,14 @@ def test_approximate_searches_ignore_order_units_and_cores(X, metric, monkeypatc
     monkeypatch.setattr(progress, "_cores", lambda: 3)
     found = nearest_rows(37 * X[rows][:, columns], metric)
     assert np.array_equal(first[rows[found]], expected[rows])
+
+
+@pytest.mark.parametrize("convert", [np.asarray, csr_array])
+def test_columns_with_equal_totals_may_come_in_any_order(convert):
+    rng = np.random.default_rng(0)
+    X = sliding_window_view(rng.integers(0, 9, 900) * 1.0, 90)
+    found = (nearest_rows(convert(rows), "euclidean") for rows in (X, X[:, rng.permutation(90)]))
+    assert np.array_equal(*found)
 
 
 @pytest.mark.parametrize("convert", [np.asarray, np.float32, csr_array])

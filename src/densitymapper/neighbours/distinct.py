@@ -91,7 +91,15 @@ def _column_ranks(values: Any) -> Ints:
         totals, least = np.sum(sums, axis=0), np.min(minima, axis=0)
     above = np.maximum(totals - values.shape[0] * least.astype(float), 0)
     sizes = np.log(np.maximum(above / (above.max() or 1), 1e-300)).round(6)
-    return np.argsort(np.argsort(sizes, kind="stable"))
+    _, size, n_alike = np.unique(sizes, return_inverse=True, return_counts=True)
+    tied = np.flatnonzero((n_alike[size] > 1) & (above > 0))
+    # Columns with equal totals, as counts and sliding windows have, go by how they follow the rest.
+    following = np.zeros(len(sizes))
+    if len(tied):
+        of_rows = _weighted_sums(values, np.ones(len(sizes)))
+        following[tied] = (of_rows - of_rows.mean()) @ values[:, tied]
+        following = (following / (np.abs(following).max() or 1)).round(7)
+    return np.argsort(np.lexsort([following, sizes]))
 
 
 def _weighted_sums(values: Any, weights: Floats) -> Floats:

@@ -197,7 +197,7 @@ def mean_squares(values: Any, rows: Ints, among: Bools, metric: Metric) -> Float
         return np.asarray(np.einsum("ij,ij,j->i", values, values, by_row)[rows])
     if metric != "euclidean":
         values = values[rows]
-        return squared_distances(values, np.flatnonzero(among), metric)(values).mean(axis=1)
+        return np.asarray(squared_distances(values, np.flatnonzero(among), metric)(values).mean(1))
     if issparse(values):
         mean = np.bincount(rows, weights, values.shape[0]) @ values
         squares = np.maximum(squared_norms(values) - 2 * (values @ mean) + mean @ mean, 0)[rows]

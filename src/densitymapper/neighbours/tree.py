@@ -30,9 +30,12 @@ def sketch_axes(points: Floats) -> tuple[Floats, float]:
     """Orthonormal axes for the sketch of wide points, and their share of the variance."""
     sample = about_the_middle(points[:: 1 + len(points) // _SAMPLE_ROWS].astype(np.float64))[1]
     sample = sample - sample.mean(axis=0)
-    axes = np.random.default_rng(0).normal(size=(points.shape[1], SKETCH_COLUMNS))
+    # Starting from mixes of rows, and taking their signs, frees the axes from the columns' order.
+    start = sample.T @ np.random.default_rng(0).normal(size=(len(sample), SKETCH_COLUMNS))
+    axes = start
     for _ in range(4):
         axes = np.linalg.qr(sample.T @ (sample @ axes))[0]
+    axes *= np.where((axes * start).sum(axis=0) < 0, -1, 1)
     variances = np.square(sample @ axes).sum(axis=0)
     # An axis along which the data is thin costs time and prunes nothing.
     useful = variances >= 0.01 * variances.max()
