@@ -16,6 +16,42 @@ BLOCK = re.compile(r"^ *```python\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 NOTEBOOKS = sorted(ROOT.glob("examples/*.ipynb"))
 
+# What each notebook says that it finds, as code that runs after its last cell.
+FINDINGS = {
+    "quickstart": """
+        assert set(w.labels.values()) == {"cultivar A", "cultivar B", "cultivar C"}
+        a, c = (w.graph.node_means(wines["cultivar"] == name) > 0.5 for name in "AC")
+        assert not (a[w.graph.edges].any(axis=1) & c[w.graph.edges].any(axis=1)).any()
+    """,
+    "texts-over-time": """
+        words = "health", "welfare", "crime", "qaida"
+        health, welfare, crime, qaida = (years[years.index.str.contains(word)] for word in words)
+        assert health[0.1].min() < 2000 and health[0.9].max() > 2015
+        assert welfare[0.9].max() <= 2001 and crime[0.9].max() <= 2001 <= qaida[0.1].min()
+    """,
+    "single-cells": """
+        means = [genes.iloc[b.rows][["MZB1", "HLA-DPB1"]].mean() for b in w.graph.branches()]
+        assert any(mean["MZB1"] > 3 and mean["HLA-DPB1"] < 1.5 for mean in means)
+    """,
+    "images": """
+        assert len(ones) >= 3
+        assert set(np.argsort(counts[most_mixed])[-2:]) == {3, 9}
+    """,
+    "mixed-table": """
+        assert w.graph.betti == (2, 0) and gentoos.graph.betti == (1, 0)
+        (number,) = (number for number, label in w.labels.items() if label == "Chinstrap")
+        assert (penguins["sex"][branch == number] == "male").mean() > 0.7
+    """,
+    "time-series": """
+        assert w.graph.betti == (1, 1)
+        assert dm.DensityMapper().fit(stretches(7)).graph_.betti == (1, 0)
+    """,
+    "kepler-mapper": """
+        lost, purity = score(after)
+        assert lost == 0 and purity > 0.9
+    """,
+}
+
 
 def script_of(page):
     """The page's blocks as one script, each on the line that it has in the page."""
@@ -51,9 +87,16 @@ def test_page_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def test_readme_lists_every_page_and_notebook():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    paths = [path.relative_to(ROOT).as_posix() for path in [*ROOT.glob("docs/*.md"), *NOTEBOOKS]]
+    assert [path for path in paths if f"]({path}) |" not in readme] == []
+
+
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=name)
-def test_notebook_runs(path, tmp_path):
+def test_notebook_runs_and_finds_what_it_says(path, tmp_path):
     notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(textwrap.dedent(FINDINGS[path.stem])))
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("application/vnd.jupyter.widget-view+json" in o.get("data", {}) for o in outputs)
