@@ -45,32 +45,24 @@ def first_example(page_of_manual: str) -> Iterator[Viewer]:
 
 def draw_tour(viewer: Viewer, path: Path) -> None:
     """The explorer, with a note on each of its parts."""
-    nodes = sorted(viewer.nodes(), key=lambda node: node["x"])
     frame, pane = viewer.root.bounding_box(), viewer.pane.bounding_box()
-
-    def at_node(node):
-        return pane["x"] + node["x"] - node["size"] / 2, pane["y"] + node["y"]
 
     def left_of(part):
         box = part.bounding_box()
         return box["x"], box["y"] + box["height"] / 2
 
-    large = [node for node in nodes if node["size"] > max(n["size"] for n in nodes) / 2]
-    labels = [left_of(label) for label in viewer.labels.all() if label.is_visible()]
-    upper_labels = [(x, y) for x, y in labels if y < pane["y"] + pane["height"] / 4]
+    slider = left_of(viewer.root.get_by_text("Intervals").first)
+    thumbnails = map(left_of, viewer.root.locator(".dm-labels image").all())
+    label = min((x, y) for x, y in thumbnails if y < pane["y"] + pane["height"] / 3)
+    first = min(viewer.nodes(), key=lambda node: node["x"])
+    node = pane["x"] + first["x"] - first["size"] / 2, pane["y"] + first["y"]
+    axis = pane["x"] + 8, pane["y"] + pane["height"] - 26
     notes = {
-        "Move a slider, and the\ngraph is fitted again.": left_of(
-            viewer.root.get_by_text("Intervals").first
-        ),
-        "Each branch is labelled\nwith what sets it apart.": min(upper_labels),
-        "A node is a group of similar\nrows. An edge joins two\nnodes that share a row.": at_node(
-            large[0]
-        ),
-        "Left to right is the lens,\nalong which rows are sliced.": (
-            pane["x"] + 8,
-            pane["y"] + pane["height"] - 24,
-        ),
-        "What the graph was built from.": left_of(viewer.root.locator(".dm-basis")),
+        "Move a slider, and the\ngraph is fitted again.": slider,
+        "Branches are labelled with\nwhat sets them apart.": label,
+        "A node is a group of similar\nrows. An edge joins two\nnodes that share a row.": node,
+        "Left to right is the lens,\nalong which rows are sliced.": axis,
+        "What went into the graph.": left_of(viewer.root.locator(".dm-basis")),
     }
     left, top, width, height = (frame[side] for side in ("x", "y", "width", "height"))
     figure = Figure(((width + _MARGIN) / 100, height / 100))

@@ -34,8 +34,10 @@ FINDINGS = {
         assert any(mean["MZB1"] > 3 and mean["HLA-DPB1"] < 1.5 for mean in means)
     """,
     "images": """
-        assert len(ones) >= 3
-        assert set(np.argsort(counts[most_mixed])[-2:]) == {3, 9}
+        widths = [(digits.images[rows].mean(axis=0) > 6).sum(axis=1) for rows in ones]
+        assert any(width[-1] >= width[3] + 2 for width in widths), "a foot"
+        assert any(width[3] >= width[-1] + 2 for width in widths), "an upstroke"
+        assert any(np.ptp(width) <= 1 for width in widths), "a plain stroke"
     """,
     "mixed-table": """
         assert w.graph.betti == (2, 0) and gentoos.graph.betti == (1, 0)
