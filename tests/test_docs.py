@@ -24,25 +24,24 @@ FINDINGS = {
         assert not (a[w.graph.edges].any(axis=1) & c[w.graph.edges].any(axis=1)).any()
     """,
     "texts-over-time": """
-        words = "health", "welfare", "crime", "qaida"
-        health, welfare, crime, qaida = (years[years.index.str.contains(word)] for word in words)
+        words = "health|medicare", "welfare", "terror|qaida"
+        health, welfare, terror = (years[years.index.str.contains(word)] for word in words)
         assert health[0.1].min() < 2000 and health[0.9].max() > 2015
-        assert welfare[0.9].max() <= 2001 and crime[0.9].max() <= 2001 <= qaida[0.1].min()
+        assert welfare[0.9].max() <= 2001 <= terror[0.1].min()
     """,
     "single-cells": """
         means = [genes.iloc[b.rows][["MZB1", "HLA-DPB1"]].mean() for b in w.graph.branches()]
         assert any(mean["MZB1"] > 3 and mean["HLA-DPB1"] < 1.5 for mean in means)
     """,
     "images": """
-        widths = [(digits.images[rows].mean(axis=0) > 6).sum(axis=1) for rows in ones]
-        assert any(width[-1] >= width[3] + 2 for width in widths), "a foot"
-        assert any(width[3] >= width[-1] + 2 for width in widths), "an upstroke"
-        assert any(np.ptp(width) <= 1 for width in widths), "a plain stroke"
+        widths = np.array([(digits.images[rows].mean(axis=0) > 6).sum(axis=1) for rows in ones])
+        # The middle is wider than the base with an upstroke, and narrower with a foot.
+        assert set(np.sign(np.fix((widths[:, 3] - widths[:, -1]) / 2))) == {-1, 0, 1}
     """,
     "mixed-table": """
         assert w.graph.betti == (2, 0) and gentoos.graph.betti == (1, 0)
-        (number,) = (number for number, label in w.labels.items() if label == "Chinstrap")
-        assert (penguins["sex"][branch == number] == "male").mean() > 0.7
+        assert (label == penguins["species"]).mean() > 0.85
+        assert [d.column for d in differences if d.column in w.features][0] == "bill_length_mm"
     """,
     "time-series": """
         assert w.graph.betti == (1, 1)
