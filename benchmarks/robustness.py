@@ -15,7 +15,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from sklearn.datasets import load_digits
 
 import densitymapper as dm
 from densitymapper.arrays import Bools
@@ -34,7 +33,7 @@ Betti = list[tuple[int, int]]
 
 def ours(nerve: str, cases: list[Shape]) -> Iterator[Betti]:
     for shape in cases:
-        mapper = dm.DensityMapper(nerve=nerve).fit(shape.X, lens=shape.lens)
+        mapper = dm.DensityMapper(10, nerve=nerve).fit(shape.X, lens=shape.lens)
         yield [mapper.update(n_cubes=n, perc_overlap=g).graph_.betti for n, g in GRID]
 
 
@@ -67,8 +66,8 @@ def _cache_file(tool: str, shape: Shape) -> Path:
 
 
 TOOLS: dict[str, tuple[str, Callable[[list[Shape]], Iterator[Betti]]]] = {
-    "default": ("densitymapper", partial(ours, "adjacent")),
-    "multi": ('nerve="multi"', partial(ours, "multi")),
+    "default": ("densitymapper", partial(ours, "auto")),
+    "adjacent": ('nerve="adjacent"', partial(ours, "adjacent")),
     "KeplerMapper": ("KeplerMapper", partial(peer, "KeplerMapper", "kepler")),
     "temporal-mapper": ("temporal-mapper", partial(peer, "temporal-mapper", "temporal")),
     "auto": ('n_cubes="auto"', automatic),
@@ -102,20 +101,8 @@ def scores(family: str, found: dict[str, dict[str, Bools]]) -> Iterator[str]:
 
 
 def further_scores(seeds: int) -> Iterator[str]:
-    tools = ["default", "multi", "auto"]
+    tools = ["default", "auto"]
     return scores("further", hits(further, tools, seeds))
-
-
-def digits() -> Iterator[str]:
-    X, label = load_digits(return_X_y=True)
-    graph = dm.DensityMapper(15, 0.3).fit(X).graph_
-    counts = graph.membership @ np.eye(10)[label]
-    purity, held = counts.max(axis=1).sum() / counts.sum(), 1 - len(graph.unassigned) / len(X)
-    yield "## Digits: first principal component, 15 cubes, overlap 0.3"
-    yield table(
-        ["Node purity", "Rows in a node", "Nodes"],
-        [[f"{purity:.3f}", f"{held:.1%}", graph.n_nodes]],
-    )
 
 
 def main() -> None:
@@ -132,7 +119,6 @@ def main() -> None:
         'loops are exactly right. n_cubes="auto" makes one graph for each seed.',
         *(part for family in found for part in scores(family, found[family])),
         *further_scores(options.seeds),
-        *digits(),
         sep="\n\n",
     )
     if options.picture:

@@ -18,6 +18,7 @@ from scipy.sparse import csr_array, issparse, triu
 
 from .isolate import RunError, call, note
 from .markdown import duration, machine, table
+from .scores import agreement, as_nodes
 from .timing import best_time, peak_megabytes, timed
 from .workloads import documents, embeddings, images
 
@@ -51,18 +52,13 @@ def leiden(X: Any, metric: str) -> csr_array:
     links.resize(len(lists), len(lists))
     pairs = np.column_stack(triu(links + links.T).nonzero())
     found = igraph.Graph(len(lists), pairs).community_leiden("modularity")
-    return _as_nodes(np.array(found.membership))
+    return as_nodes(np.array(found.membership))
 
 
 def evoc(X: Any, metric: str) -> csr_array:
     from evoc import EVoC
 
-    return _as_nodes(EVoC().fit_predict(X))
-
-
-def _as_nodes(labels: Any) -> csr_array:
-    rows = np.flatnonzero(labels >= 0)
-    return csr_array((np.ones(len(rows)), (labels[rows], rows)), (labels.max() + 1, len(labels)))
+    return as_nodes(EVoC().fit_predict(X))
 
 
 TOOLS: dict[str, Callable[[Any, str], csr_array]] = {
@@ -70,14 +66,6 @@ TOOLS: dict[str, Callable[[Any, str], csr_array]] = {
     "Leiden": leiden,
     "evoc": evoc,
 }
-
-
-def agreement(nodes: csr_array, labels: Any) -> float:
-    """The share of rows whose label wins the vote of the other rows in their nodes."""
-    own = np.eye(labels.max() + 1)[labels]
-    weights = 1 / np.maximum(nodes.sum(axis=1) - 1, 1)
-    votes = nodes.T @ (weights[:, None] * (nodes @ own)) - own * (nodes.T @ weights)[:, None]
-    return float(np.mean((votes.argmax(axis=1) == labels) & (votes.max(axis=1) > 1e-9)))
 
 
 def save(workload: str, rows: int, path: str) -> None:

@@ -30,7 +30,7 @@ def split_edges(
         highest = np.maximum.reduceat(found, theirs.indptr[:-1])
         lowest = np.minimum.reduceat(np.where(found < 0, len(pieces), found), theirs.indptr[:-1])
         for number in np.flatnonzero(lowest < highest):
-            edge = asked[number]
+            edge = int(asked[number])
             first, second = (slice(*held.indptr[node : node + 2]) for node in edges.ends[edge])
             rows, at, _ = np.intersect1d(held.indices[first], held.indices[second], True, True)
             labels, piece, sizes = np.unique(found[theirs.indptr[number] + at], False, True, True)
@@ -48,6 +48,6 @@ def split_edges(
     ends, shared, weights = edges.ends[old], edges.shared[old], edges.weights[old]
     starts, parallel_rows = offsets(counts), {}
     for edge, each in parts.items():
-        for number, (rows, weight) in enumerate(each, int(starts[edge])):
-            parallel_rows[number], shared[number], weights[number] = rows, len(rows), weight
+        for new, (rows, weight) in enumerate(each, int(starts[edge])):
+            parallel_rows[new], shared[new], weights[new] = rows, len(rows), weight
     return Edges(ends, shared, weights, parallel_rows)

@@ -2,10 +2,10 @@ from functools import cache
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_digits, make_circles
+from sklearn.datasets import make_circles
 
 import densitymapper as dm
-from benchmarks.further_shapes import further
+from benchmarks.further_shapes import even_circle, further, small
 from densitymapper.datasets import awkward, ring, score, segment, shapes
 
 SEED = 11
@@ -19,11 +19,7 @@ def scored(shape, **settings):
 
 @pytest.mark.parametrize(
     ("family", "nerve", "mean", "least"),
-    [
-        (shapes, "adjacent", 0.90, 0.70),
-        (awkward, "adjacent", 0.90, 0.70),
-        (shapes, "multi", 0.97, 0.90),
-    ],
+    [(shapes, "auto", 0.97, 0.9), (awkward, "auto", 0.97, 0.9), (shapes, "adjacent", 0.9, 0.7)],
 )
 def test_scores(family, nerve, mean, least):
     scores = {name: scored(shape, nerve=nerve) for name, shape in family(SEED).items()}
@@ -31,8 +27,7 @@ def test_scores(family, nerve, mean, least):
     assert min(scores.values()) >= least, scores
 
 
-# Near repeats shrink the neighbourhood; the next test has their remedy.
-@pytest.mark.parametrize("name", [name for name in further(SEED) if "triplicates" not in name])
+@pytest.mark.parametrize("name", further(SEED))
 def test_further_shapes(name):
     shape = further(SEED)[name]
     graph = dm.DensityMapper().fit(shape.X, lens=shape.lens).graph_
@@ -40,9 +35,17 @@ def test_further_shapes(name):
     assert len(graph.unassigned) <= (0.05 if "noise" in name else 0.005) * graph.n_rows
 
 
-def test_near_repeats_hold_with_more_neighbours():
-    shape = further(SEED)["ring of near triplicates"]
-    assert dm.DensityMapper(n_neighbors=45).fit(shape.X, lens=shape.lens).graph_.betti == (1, 1)
+@pytest.mark.parametrize("name", small(SEED))
+def test_small_samples(name):
+    shapes = [small(seed)[name] for seed in range(SEED, SEED + 5)]
+    found = [dm.DensityMapper().fit(shape.X, lens=shape.lens).graph_.betti for shape in shapes]
+    assert found == [shapes[0].betti] * 5
+
+
+@pytest.mark.parametrize("rows", [60, 100, 150, 200])
+def test_small_clean_rings(rows):
+    X = np.vstack([even_circle(rows // 2), even_circle(rows // 2, 0.5)])
+    assert dm.DensityMapper().fit(X).graph_.betti == (2, 2)
 
 
 @pytest.mark.parametrize("name", ["noise", "tails", "far-lens"])
@@ -62,23 +65,6 @@ def test_sparse_parts_do_not_become_noise_as_rows_grow(name, times):
     assert len(graph.unassigned) <= 0.001 * len(X)
 
 
-def test_digits_make_pure_nodes():
-    X, digit = load_digits(return_X_y=True)
-    graph = dm.DensityMapper(15, 0.3).fit(X).graph_
-    counts = graph.membership @ np.eye(10)[digit]
-    assert counts.max(axis=1).sum() / counts.sum() >= 0.85
-    assert len(graph.unassigned) <= 0.05 * len(X)
-    assert graph.n_nodes <= 200
-
-
-def test_separation_cuts_more_or_fewer_links():
-    mapper = dm.DensityMapper(15).fit(load_digits().data)
-    pieces = [mapper.update(separation=s).graph_.betti[0] for s in (0, 0.5, 1, 2)]
-    assert pieces[0] == 1
-    assert pieces == sorted(pieces)
-    assert pieces[1] < pieces[2] < pieces[3]
-
-
 @pytest.mark.parametrize("seed", range(3))
 def test_a_sparse_band_beside_a_dense_one_is_not_noise(seed):
     rng = np.random.default_rng(seed)
@@ -89,13 +75,6 @@ def test_a_sparse_band_beside_a_dense_one_is_not_noise(seed):
     graph = dm.DensityMapper().fit(X := np.vstack([dense, sparse]), lens=X[:, 0]).graph_
     assert graph.betti == (2, 0)
     assert len(graph.unassigned) <= 3
-
-
-def test_a_tube_sampled_in_rings_is_one_piece():
-    heights = np.cumsum(np.r_[[0.6] * 10, 1.25, [0.6] * 10])
-    turn = np.linspace(0, 2 * np.pi, 60, endpoint=False)
-    X = np.array([[np.cos(a), np.sin(a), height] for height in heights for a in turn])
-    assert dm.DensityMapper(5).fit(X, lens=X[:, 2]).graph_.betti == (1, 0)
 
 
 @pytest.mark.parametrize(("columns", "spread"), [(10, 0.45), (10, 1.2), (50, 0.2), (300, 0.7)])

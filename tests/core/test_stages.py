@@ -42,7 +42,6 @@ def distances_in_reaches(lens, beta, n, overlap, widening):
     radius = step / (2 * (1 - overlap))
     c = {
         "none": np.ones_like(beta),
-        "local": 1 + beta / (2 * radius),
         "sigmoid": 1 + 2 / (1 + np.exp(-(beta - beta.mean(axis=0)) / beta.std(axis=0))),
     }[widening]
     cubes = np.array(list(np.ndindex(*[n] * lens.shape[1])))
@@ -51,7 +50,7 @@ def distances_in_reaches(lens, beta, n, overlap, widening):
 
 
 @pytest.mark.parametrize("nerve", ["adjacent", "full"])
-@pytest.mark.parametrize("widening", ["local", "sigmoid", "none"])
+@pytest.mark.parametrize("widening", ["sigmoid", "none"])
 @pytest.mark.parametrize(("columns", "n"), [(1, 12), (2, 5)])
 def test_sets_edges_and_weights(columns, n, widening, nerve):
     X, lens = data(n, columns)
@@ -71,6 +70,22 @@ def test_sets_edges_and_weights(columns, n, widening, nerve):
             expected.append([a, b, both.sum(), both.sum() / either.sum(), weight])
     found = np.c_[graph.edges, graph.edge_shared, graph.edge_jaccard, graph.edge_weights]
     np.testing.assert_allclose(found, expected, rtol=1e-4)
+
+
+@pytest.mark.parametrize(("n", "overlap"), [(8, 0.4), (60, 0.1)])
+def test_local_widening_puts_the_neighbours_on_a_curve_in_a_common_set(n, overlap):
+    lens = np.sort(np.random.default_rng(n).uniform(size=200))[:, None]
+    numbered = np.c_[np.arange(200), lens]
+    held = np.zeros((n, 200), bool)
+    for number, rows in enumerate(dm.DensityCover(lens, n, overlap).fit_transform(numbered)):
+        held[number, rows[:, 0].astype(int)] = True
+    near = np.argsort(cdist(lens, lens), axis=1)[:, :16]
+    # A row is in the nearest set to each neighbour, and beyond its base sets, in no other.
+    tile = ((lens[:, 0] - lens.min()) / np.ptp(lens) * n).astype(int).clip(max=n - 1)
+    sets = np.arange(n)[:, None]
+    needed = (tile[near].min(axis=1) <= sets) & (sets <= tile[near].max(axis=1))
+    base = distances_in_reaches(lens, lens, n, overlap, "none")[0].T <= 1
+    np.testing.assert_array_equal(held, base | needed)
 
 
 @pytest.mark.parametrize("widening", ["local", "sigmoid", "none"])
@@ -94,7 +109,9 @@ def test_quantile_spacing_covers_the_ranks():
 @pytest.mark.parametrize("clusterer", [None, DBSCAN(0.35)])
 def test_collapsing_the_multinerve_gives_the_adjacent_nerve(clusterer):
     chain = shapes(0)["chain"]
-    mapper = dm.DensityMapper(10, clusterer=clusterer).fit(chain.X, lens=chain.lens)
+    mapper = dm.DensityMapper(10, clusterer=clusterer, nerve="adjacent").fit(
+        chain.X, lens=chain.lens
+    )
     adjacent, multi = mapper.graph_, mapper.update(nerve="multi").graph_
     pairs, pair_of_edge = np.unique(multi.edges, axis=0, return_inverse=True)
     assert multi.n_edges > adjacent.n_edges

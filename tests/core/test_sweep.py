@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
 
 import densitymapper as dm
+from benchmarks.scores import tips
 from densitymapper.datasets import awkward, ring, rings, segment, shapes
 from densitymapper.progress import report_to
 
@@ -16,11 +17,18 @@ def test_a_sweep_equals_separate_fits():
     first, second = dm.bottleneck(*graphs[:2]), dm.bottleneck(*graphs[1:])
     assert [cell["n_cubes"] for cell in seen] == [10, 20, 40]
     assert list(sweep["nodes"]) == [graph.n_nodes for graph in graphs]
-    assert list(zip(sweep["components"], sweep["loops"], strict=True)) == [(2, 1), (2, 2), (2, 2)]
+    assert list(zip(sweep["components"], sweep["loops"], strict=True)) == [(2, 2)] * 3
     assert list(sweep["distance"]) == [first, max(first, second), second]
-    assert list(sweep["stability"]) == [0, 0.5, 1]
+    assert list(sweep["stability"]) == [1, 1, 1]
     assert sweep.to_pandas().shape == (3, len(sweep))
     assert mapper.n_cubes == 20
+
+
+def test_stability_falls_where_plain_mapper_tears():
+    mapper = dm.DensityMapper(20, 0.4, widening="none", clusterer=DBSCAN(0.45)).fit(X, lens=LENS)
+    sweep = mapper.sweep([16, 20, 200], [0.4])
+    assert (sweep["components"][:2].tolist(), sweep["loops"][:2].tolist()) == ([2, 2], [2, 2])
+    assert list(sweep["stability"]) == [1, 0.5, 0]
 
 
 @pytest.mark.filterwarnings("error")
@@ -46,9 +54,31 @@ def test_auto_resolves_a_loop_that_most_covers_step_over():
     rng = np.random.default_rng(0)
     arms = segment(rng, 3000, (-5, 0), (0.8, 0), 0.01), segment(rng, 3000, (1.2, 0), (5, 0), 0.01)
     points = np.vstack([*arms, ring(rng, 800, 0.2, (1, 0), 0.01)])
-    mapper = dm.DensityMapper("auto").fit(points, lens=points[:, 0])
+    mapper = dm.DensityMapper("auto", nerve="adjacent").fit(points, lens=points[:, 0])
     assert mapper.graph_.betti == (1, 1)
     assert mapper.auto_.stability < 0.5
+
+
+def test_auto_resolves_a_short_flare():
+    rng = np.random.default_rng(0)
+    parts = segment(rng, 6000, (-5, 0), (5, 0), 0.01), segment(rng, 300, (0.9, 0), (1.2, 0.5), 0.01)
+    points = np.vstack(parts)
+    assert len(tips(dm.DensityMapper(10).fit(points, lens=points[:, 0]).graph_)) == 2
+    assert len(tips(dm.DensityMapper().fit(points, lens=points[:, 0]).graph_)) == 3
+
+
+def test_auto_is_coarse_and_says_so_when_nothing_is_stable():
+    cloud = np.random.default_rng(0).normal(size=(3000, 3))
+    mapper = dm.DensityMapper(clusterer=KMeans(2)).fit(cloud)
+    assert (mapper.n_cubes_, mapper.auto_.is_stable) == (10, False)
+    assert "coarse" in str(mapper.auto_)
+
+
+@pytest.mark.parametrize("rows", [20, 150, 600])
+def test_auto_makes_few_nodes_for_few_rows(rows):
+    cloud = np.random.default_rng(0).normal(size=(rows, 8))
+    graph = dm.DensityMapper(clusterer=KMeans(3)).fit(cloud).graph_
+    assert graph.n_nodes <= min(rows, max(36, rows / 7))
 
 
 @pytest.mark.parametrize("seed", range(4))

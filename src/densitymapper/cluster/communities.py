@@ -30,7 +30,7 @@ def find_communities(links: Links, cells: Ints) -> tuple[Ints, Links]:
     There are many more of them than there are real groups. A point in cell -1 is in community -1.
     """
     touching, volumes = quotient(links, cells), sums_by(cells + 1, degrees(links))[1:]
-    resolution = np.clip(len(cells) / constants.POINTS_PER_RESOLUTION, 2, constants.RESOLUTION)
+    resolution = min(max(len(cells) / constants.POINTS_PER_RESOLUTION, 2), constants.RESOLUTION)
     communities = _climb(touching, volumes, resolution / max(volumes.sum(), 1e-30))
     return np.append(communities, np.int32(-1))[cells], quotient(touching, communities)
 

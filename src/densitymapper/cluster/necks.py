@@ -30,7 +30,7 @@ def find_pieces(survey: Survey, links: Links, cells: Ints, separation: float) ->
     def is_neck(small: int, large: int) -> bool:
         inverse_dimension, contacts = groups.means(small, large)
         dimension = 1 / inverse_dimension
-        # A curve has deep necks by chance, and two contacts. In many dimensions, a fork has them too.
+        # A curve, which has two contacts, has deep necks by chance. So has a fork in many columns.
         ratio = constants.TEAR * min(
             dimension - 1, contacts / 2 - 1, 1, (constants.LOW_DIMENSION / dimension) ** 1.4
         )
