@@ -77,7 +77,7 @@ def known_answers(seeds: range) -> Iterator[str]:
         graph = dm.DensityMapper().fit(X, lens=lens).graph_
         right += graph.betti == (1, 0) and len(tips(graph)) == 4
         agreements.append(agreement(graph.membership, labels))
-    yield f"`lineage()`: {right} of {len(seeds)} are right, with agreement {np.mean(agreements):.2f}."
+    yield f"`lineage()`: {right} of {len(seeds)} are right; agreement {np.mean(agreements):.2f}."
 
 
 def _stored(path: Path) -> Callable[[], Case]:

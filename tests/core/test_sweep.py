@@ -25,9 +25,10 @@ def test_a_sweep_equals_separate_fits():
 
 
 def test_stability_falls_where_plain_mapper_tears():
-    mapper = dm.DensityMapper(20, 0.4, widening="none", clusterer=DBSCAN(0.45)).fit(X, lens=LENS)
-    sweep = mapper.sweep([16, 20, 200], [0.4])
-    assert (sweep["components"][:2].tolist(), sweep["loops"][:2].tolist()) == ([2, 2], [2, 2])
+    mapper = dm.DensityMapper(20, 0.4, widening="none", clusterer=DBSCAN(0.45))
+    mapper.fit(X[3000:], lens=LENS[3000:])  # the sparse ring
+    sweep = mapper.sweep([10, 13, 200], [0.4])
+    assert (sweep["components"][:2].tolist(), sweep["loops"][:2].tolist()) == ([1, 1], [1, 1])
     assert list(sweep["stability"]) == [1, 0.5, 0]
 
 

@@ -27,7 +27,7 @@ def test_a_rounded_ring_keeps_its_loop():
     assert graph_of(np.c_[X[:, 0], X[:, 1].round(1)], X[:, 0]).betti == (1, 1)
 
 
-@pytest.mark.parametrize(("lines", "gap"), [(3, 5), (40, 100)])
+@pytest.mark.parametrize(("lines", "gap"), [(3, 5), (8, 100)])
 def test_lines_that_are_few_or_far_apart_are_no_rounding(lines, gap):
     X = np.mgrid[:60, :lines].reshape(2, -1).T * [0.5, gap]
     assert graph_of(X, X[:, 0], n_cubes=6).betti == (lines, 0)

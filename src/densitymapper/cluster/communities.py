@@ -19,8 +19,8 @@ def renumbered(labels: Ints) -> Ints:
 
 def find_cells(links: Links) -> Ints:
     """Louvain's first level: communities of about a neighbourhood each."""
-    volumes = degrees(links)
-    penalty = max(constants.CELL_POINTS / len(volumes), 2) / max(volumes.sum(), 1e-30)
+    volumes, n = degrees(links), len(links.starts) - 1
+    penalty = max(constants.CELL_POINTS / n, 2) / max(volumes.sum(), 1e-30)
     return _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
 
 

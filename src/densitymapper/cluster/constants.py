@@ -7,7 +7,7 @@ Where a value is divided by `separation`, 0 turns its rule off.
 LINKS_PER_LOG = 0.147  # of n_neighbors, for each e-fold of the points: all of them from 900 points
 RANK_DECAY = 2.0  # the last neighbour's link weighs exp(-this) of the first's
 RESOLUTION = 5.0  # of modularity; well above 1, so that no community holds two real groups
-CELL_POINTS = 1200  # in less than half this, cells shrink with the data, so that a ring has several
+CELL_POINTS = 1200  # in data of well under this, cells shrink, so that a small ring has several
 POINTS_PER_RESOLUTION = 300  # in small data the resolution is lower, down to 2
 
 # Necks
@@ -28,7 +28,6 @@ GAP = 0.7
 OUTLIER = 2.0
 CLIFF = 2.0
 PLATEAU = 0.5
-BRIDGE = 2.0  # neighbourhood radii: the widest gap that may be bridged without a link
 CLIFF_LINKS = 2  # how far from denser data the sparse points are in doubt
 CLEAR_SHARE = 0.4  # of a sparse region, which must be beyond doubt for it to be data
 FEWEST_ROWS = 5  # that make a piece of their own

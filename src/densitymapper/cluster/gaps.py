@@ -77,9 +77,7 @@ def _bridges(survey: Survey, widest: Floats) -> Ints:
     near, lengths = longer_lists(survey.lists, edge, 4 * k)
     near, lengths = near[:, k + 1 :], lengths[:, k + 1 :]
     is_open = is_curve[edge, None] | (survey.patches[near] != survey.patches[edge, None])
-    is_narrow = lengths <= constants.BRIDGE * np.minimum(radii[edge, None], radii[near])
-    is_narrow &= lengths <= _FINE
-    is_narrow &= lengths <= np.maximum(widest[edge, None], widest[near])
+    is_narrow = lengths <= np.maximum(widest[edge, None], widest[near]).clip(max=_FINE)
     sources, ranks = np.nonzero(is_open & is_narrow)
     return np.column_stack([edge[sources], near[sources, ranks]])
 

@@ -13,6 +13,9 @@ from ..progress import on_threads, spans
 from . import constants
 
 
+_USUAL = 15  # neighbours; more than these add reach, but leave the communities as fine
+
+
 class Links(NamedTuple):
     """An undirected graph. Vertex i has the entries starts[i]:starts[i + 1] of the other arrays."""
 
@@ -30,7 +33,8 @@ def shared_neighbour_links(positions: Ints) -> Links:
     n, width = positions.shape
     weights, is_mutual = np.empty((n, width), np.float32), np.empty((n, width), bool)
     by_rank = np.exp(
-        -constants.RANK_DECAY * np.arange(-1, width - 1) / max(width - 1, 1), dtype=np.float32
+        -constants.RANK_DECAY * np.arange(-1, width - 1) / np.clip(width - 1, 1, _USUAL),
+        dtype=np.float32,
     )
     work = partial(_weigh, positions, by_rank, weights, is_mutual)
     on_threads("Linking", lambda span: work(*span), spans(n, n // 8))

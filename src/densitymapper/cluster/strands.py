@@ -65,7 +65,7 @@ def _divided(
         [pairs[np.argsort(-merit, kind="stable")], np.column_stack([in_order, in_order + 1])]
     )
 
-    is_frayed = np.bincount(pairs[:, 0], shares, n) > constants.FRAYED
+    is_frayed = np.bincount(pairs[:, 0], shares, n) > constants.FRAYED / (1 + is_end)
     leans_on = np.full(n, -1)
     by_share = pairs[np.argsort(shares, kind="stable")]
     leans_on[by_share[:, 0]] = np.where(is_frayed[by_share[:, 0]], by_share[:, 1], -1)

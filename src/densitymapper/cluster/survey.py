@@ -63,7 +63,7 @@ def take_survey(lists: Lists, point_of_row: Ints, lens: Floats, n_neighbors: int
         links,
         cells,
         communities,
-        dimensions.clip(1, 100)[communities],
+        dimensions.clip(1, 100)[communities] + lists.n_stepped,
         # As many as it would touch if there were no shortage of communities.
         (counts / (1 - counts / len(counts)))[communities],
         components(between)[communities],

@@ -15,6 +15,7 @@ from .sets import Sets, find_ranges, find_sets, require_room
 from .widening import local, sigmoid
 
 _SAMPLE = 1000
+_CUBES_PER_ROW = 10
 
 
 class Extents(NamedTuple):
@@ -78,6 +79,11 @@ def make_cover(scale: Scale, settings: Mapping[str, Any]) -> Cover:
     counts = cube_counts(settings["n_cubes"], n_columns)
     overlaps = per_column("perc_overlap", settings["perc_overlap"], n_columns)
     is_plain = settings["widening"] == "none"
+    if not is_plain and max(counts) > (most := max(_CUBES_PER_ROW * len(scale.values), 1000)):
+        raise ValueError(
+            f"n_cubes={settings['n_cubes']} would put each row in a long run of sets by itself; "
+            f"for {len(scale.values):,} rows the limit is {most:,}. Lower n_cubes."
+        )
     limits = _read_limits(settings["limits"], scale)
     is_free = np.isinf(limits)
     bounds = np.where(is_free, scale.range if is_plain else scale.bulk, limits)

@@ -31,6 +31,7 @@ class Lists(NamedTuple):
     distances: Floats
     unit_of_point: Ints  # -1 for a point that is left out
     space: Space  # of the units
+    n_stepped: int = 0  # lens columns that the lists cross, and the distances leave out
 
 
 def longer_lists(lists: Lists, units: Ints, count: int) -> tuple[Ints, Floats]:
@@ -196,7 +197,8 @@ def _across_steps(lists: Lists) -> Lists:
             index = build_index(flat.take(near), width)
             found, lengths = index.nearest(flat.take(own), width)
             positions[own], distances[own] = self_first(own, near[index.order][found], lengths)
-    return lists._replace(positions=positions, distances=distances)
+    n_stepped = len(striped) if is_stuck.mean() > 0.5 else 0
+    return lists._replace(positions=positions, distances=distances, n_stepped=n_stepped)
 
 
 def _levels(values: Floats, fewest: int) -> Ints:
@@ -214,7 +216,7 @@ def find_coded(joined: Neighbours, alone: Neighbours) -> Bools:
     twin = alone.point_of_row[joined.space.rows]
     far_share = np.bincount(twin, joined.is_far) / np.bincount(twin)
     lists = alone.positions[twin[joined.is_far], 1:]
-    is_inlier = alone.distances[twin[joined.is_far], 1] <= 2 * alone.radii[lists[:, 0]]
+    is_inlier = alone.distances[twin[joined.is_far], 1] <= np.quantile(alone.radii, 0.95)
     is_coded = joined.is_far.copy()
     # The far points are judged together, so that chance leaves no island of them.
     is_coded[joined.is_far] = is_inlier & (far_share[lists].mean() < 0.75)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..graph import MapperGraph
 from ..pipeline import Pipeline
+from ..topology.betti import components
 from ..topology.branches import branch_paths
 from .sweep import measure_all
 
@@ -121,6 +122,9 @@ def _climb(pipeline: Pipeline) -> list[_Verdict]:
             "one or two: check that X and lens are not swapped."
         )
     most = min(n_rows / _ROWS_PER_CUBE, _MOST_CUBES) ** (1 / n_columns)
+    # A lens with few values shows nothing more once each has sets of its own.
+    n_values = max(len(np.unique(column)) for column in pipeline.lens.values.T)
+    most = min(most, max(n_values / _ROWS_PER_CUBE, 2 * _COARSE))
     counts = [count for count in _LADDER if count <= most] or [1]
     first = sum(count < min(_COARSE, counts[-1] / 4) for count in counts)
     graph = pipeline.but(n_cubes=counts[first]).graph()
@@ -163,8 +167,12 @@ def _judge(graph: MapperGraph) -> tuple[_Verdict, bool]:
 
 
 def _flares(graph: MapperGraph) -> int:
-    """The branches that have a free end and enough rows. A path counts as two."""
+    """The branches that have enough rows and a free end, other than their component's two ends."""
+    part, lens = components(graph), graph.node_lens[:, 0]
+    order = np.lexsort([lens, part])
+    is_last = np.diff(part[order], append=-1) != 0
     is_tip = np.bincount(graph.edges.ravel(), minlength=graph.n_nodes) == 1
+    is_tip[order[is_last | np.roll(is_last, 1)]] = False
     paths, node_sizes = branch_paths(graph), graph.node_sizes
     sizes = [int(node_sizes[path].sum()) for path in paths]
     least = len(graph.node_rows) * min(_FLARE_SHARE, 0.1 / max(len(paths), 1))
