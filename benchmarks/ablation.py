@@ -45,7 +45,8 @@ OFF = {
     "CURVE_DIMENSION": 0.0,
     "SHEET_DIMENSION": 0.0,
     "CHANCE_HOLE": 3,
-    "FRAYED": 1.0,
+    "FRAYED": 0.0,
+    "TAIL": 0.0,
 }
 _COVERS = [(10, 0.1), (30, 0.25), (80, 0.1)]
 

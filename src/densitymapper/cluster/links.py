@@ -12,7 +12,6 @@ from ..forest import component_labels
 from ..progress import on_threads, spans
 from . import constants
 
-
 _USUAL = 15  # neighbours; more than these add reach, but leave the communities as fine
 
 

@@ -5,11 +5,13 @@ parallel paths that never meet, so each is tied to the one that it leans on most
 if possible. No more ties are made than the pieces call for, so a strand never adds a loop.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from scipy.sparse import csr_array
 
-from ..arrays import Ints, packed
+from ..arrays import Bools, Floats, Ints, packed, sums_by
 from ..cover.sets import Sets
 from ..forest import join, root
 from . import constants
@@ -28,52 +30,88 @@ def label_slots(skeleton: Skeleton, sets: Sets, places: Places, place_of_slot: I
     return np.append(labels[node_of_place], NOISE).astype(np.int32)[place_of_slot]
 
 
+class _Fragments(NamedTuple):
+    """A fragment is one strand within one piece of a set. They are ordered by piece."""
+
+    pieces: Ints
+    strands: Ints
+    sets: Ints
+    sizes: Ints
+    is_end: Bools
+    pairs: Ints  # each fragment that has links to another of its piece, and that other
+    shares: Floats  # of the first's links
+    kinship: Floats  # the same share for their whole strands
+
+
 def _divided(
     skeleton: Skeleton, sets: Sets, places: Places, place_of_slot: Ints, pieces: Ints
 ) -> Ints:
-    """The node of each place. A fragment is one strand within one piece."""
-    keys, fragments = np.unique(packed(pieces, skeleton.strands[places.cells]), return_inverse=True)
-    n, strands = len(keys), keys.astype(np.int32)
-    edges = _fragment_edges(skeleton, places, fragments, sets.shape)
+    """The node of each place."""
+    keys, of_place = np.unique(packed(pieces, skeleton.strands[places.cells]), return_inverse=True)
+    edges = _fragment_edges(skeleton, places, of_place, sets.shape)
+    n, of_slot = len(keys), np.append(of_place, len(keys))[place_of_slot]
+    pieces, strands = keys >> 32, keys.astype(np.int32)
 
-    # The share of each fragment's links that go to each other strand in its piece.
     of_points = csr_array(
-        (np.ones(len(place_of_slot)), np.append(fragments, n)[place_of_slot], sets.starts),
-        (len(sets.starts) - 1, n + 1),
+        (np.ones(len(of_slot)), of_slot, sets.starts), (len(skeleton.cells), n + 1)
     )
-    sizes = np.bincount(of_points.indices, minlength=n + 1)[:n]
-    pull = (of_points.T @ skeleton.leanings)[:n].tocoo()
-    wanted = packed(keys[pull.row] >> 32, pull.col)
+    sizes, pull = (
+        np.bincount(of_slot, minlength=n + 1)[:n],
+        (of_points.T @ skeleton.leanings)[:n].tocoo(),
+    )
+    wanted = packed(pieces[pull.row], pull.col)
     partners = np.searchsorted(keys, wanted).clip(max=n - 1)
     is_there = keys[partners] == wanted
-    pairs = np.column_stack([pull.row, partners])[is_there]
-    shares = (pull.data / sizes[pull.row])[is_there]
-
-    # A tip has few rows, so the whole strand has a say in where it belongs.
-    overall = csr_array((pull.data, (strands[pull.row], pull.col)), (pull.shape[1],) * 2)
+    _, strand_pair = np.unique(packed(strands[pull.row], pull.col), return_inverse=True)
     kinship = (
-        overall.toarray()[tuple(strands[pairs].T)]
-        / np.bincount(strands, sizes)[strands[pairs[:, 0]]]
+        sums_by(strand_pair, pull.data)[strand_pair] / sums_by(strands, sizes)[strands[pull.row]]
     )
-    is_end = np.bincount(edges[:, :2].ravel(), minlength=n) < 2 * len(sets.shape)
-    merit = (
-        (kinship + shares) * np.where(is_end[pairs[:, 0]], 1, 0.1) / sizes[pairs].min(axis=1) ** 0.5
+    fragments = _Fragments(
+        pieces,
+        strands,
+        places.sets[pieces],
+        sizes,
+        np.bincount(edges[:, :2].ravel(), minlength=n) < 2 * len(sets.shape),
+        np.column_stack([pull.row, partners])[is_there],
+        (pull.data / sizes[pull.row])[is_there],
+        kinship[is_there],
     )
-    # Strands that share a piece but no link there still need a tie.
-    in_order = np.flatnonzero(np.diff(keys >> 32) == 0)
-    ties = np.vstack(
-        [pairs[np.argsort(-merit, kind="stable")], np.column_stack([in_order, in_order + 1])]
-    )
-
-    is_frayed = np.bincount(pairs[:, 0], shares, n) > constants.FRAYED / (1 + is_end)
-    leans_on = np.full(n, -1)
-    by_share = pairs[np.argsort(shares, kind="stable")]
-    leans_on[by_share[:, 0]] = np.where(is_frayed[by_share[:, 0]], by_share[:, 1], -1)
-
     nodes = np.arange(n)
-    _tie(ties, edges, nodes, np.arange(n), np.full(n, -1))
-    _zip(edges, leans_on, nodes)
-    return nodes[fragments]
+    _tie(_ties_by_merit(fragments), edges, nodes, np.arange(n), np.full(n, -1))
+    if len(sets.shape) == 1:
+        _zip(edges, _stubs(fragments), nodes)
+    while (nodes != nodes[nodes]).any():
+        nodes = nodes[nodes]
+    return nodes[of_place]
+
+
+def _ties_by_merit(fragments: _Fragments) -> Ints:
+    """Pairs of fragments. The best join kindred strands at a small end, and so mix few rows."""
+    pairs = fragments.pairs
+    merit = (fragments.kinship + fragments.shares) / np.sqrt(fragments.sizes[pairs].min(axis=1))
+    merit[~fragments.is_end[pairs[:, 0]]] /= 10
+    # Strands that share a piece but no link there may still need a tie.
+    firsts = np.flatnonzero(np.diff(fragments.pieces) == 0)
+    return np.vstack([pairs[np.argsort(-merit, kind="stable")], np.c_[firsts, firsts + 1]])
+
+
+def _stubs(fragments: _Fragments) -> Ints:
+    """For a fragment in the frayed tail of its strand, the one that it has most links to; else -1.
+
+    The first row is for the tails that are high in the lens, and the second for the low ones.
+    """
+    strands, sizes, pairs = fragments.strands, fragments.sizes, fragments.pairs
+    by_share = np.argsort(fragments.shares, kind="stable")
+    partners, is_frayed = np.full(len(sizes), -1), np.zeros(len(sizes), bool)
+    partners[pairs[by_share, 0]] = pairs[by_share, 1]
+    is_frayed[pairs[fragments.shares > constants.FRAYED, 0]] = True
+    # The share of its strand's rows that lie below the middle of each fragment.
+    order, totals, below = np.lexsort([fragments.sets, strands]), sums_by(strands, sizes), sizes / 2
+    below[order] = np.cumsum(sizes[order]) - below[order]
+    below = (below - (np.cumsum(totals) - totals)[strands]) / totals[strands]
+    tails = 1 - below < constants.TAIL, below < constants.TAIL
+    stubs = [is_tail & np.isin(strands, strands[is_tail & is_frayed]) for is_tail in tails]
+    return np.where(stubs, partners, -1)
 
 
 def _fragment_edges(
@@ -122,7 +160,7 @@ def _tie(ties: Ints, edges: Ints, nodes: Ints, tied: Ints, seen: Ints) -> None:
 
 @njit(cache=True, nogil=True)
 def _zip(edges: Ints, leans_on: Ints, nodes: Ints) -> None:
-    """From each fork, close the two branches up for as long as one is too frayed to stand alone."""
+    """From each fork, close two branches up while one is a stub that leans on the other."""
     has_closed = True
     while has_closed:
         has_closed, start = False, 0
@@ -136,10 +174,8 @@ def _zip(edges: Ints, leans_on: Ints, nodes: Ints) -> None:
                     ours, theirs = edges[edge, 1 - side], edges[other, 1 - side]
                     for frayed, partner in ((ours, theirs), (theirs, ours)):
                         target = root(nodes, partner)
-                        if leans_on[frayed] >= 0 and root(
-                            nodes, leans_on[frayed]
+                        if leans_on[side, frayed] >= 0 and root(
+                            nodes, leans_on[side, frayed]
                         ) == target != root(nodes, frayed):
                             join(nodes, frayed, partner)
                             has_closed = True
-    for fragment in range(len(nodes)):
-        nodes[fragment] = root(nodes, fragment)

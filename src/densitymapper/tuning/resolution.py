@@ -21,6 +21,7 @@ _NODES_PER_ROW = 2.5  # for each lens column
 _TALL = 1.5  # times β; a chance hole in the sample is about one neighbourhood tall
 _FLARE_SHARE = 0.01  # of the rows; a smaller branch may come and go, unless most are
 _TOLERANCE = 0.18  # the share of its features in which a graph may differ and keep its shape
+_SHORT = 2  # nodes; a longer flare would have shown in a coarser cover
 _LASTING = 3  # rungs
 _MARGIN = 3  # rungs above the coarsest that works: any finer only adds nodes
 
@@ -66,8 +67,13 @@ class _Verdict(NamedTuple):
     components: int
     loops: int
     flares: int
+    short_flares: int
     is_credible: bool
     has_parallel_edges: bool
+
+    @property
+    def betti(self) -> tuple[int, int]:
+        return self.components, self.loops
 
     def is_like(self, other: "_Verdict") -> bool:
         ours, theirs = np.array(self[1:4]), np.array(other[1:4])
@@ -94,7 +100,7 @@ def choose_resolution(pipeline: Pipeline) -> Choice:
         run = next(run for run in runs if chosen in run)
     return Choice(
         chosen.n_cubes,
-        (chosen.components, chosen.loops),
+        chosen.betti,
         float(np.mean([verdict.is_like(chosen) for verdict in verdicts])),
         (run[0].n_cubes, run[-1].n_cubes),
         bool(lasting),
@@ -103,11 +109,13 @@ def choose_resolution(pipeline: Pipeline) -> Choice:
 
 def _best_run(lasting: list[list[_Verdict]], runs: list[list[_Verdict]]) -> list[_Verdict]:
     best = max(lasting, key=lambda run: (any(each.is_credible for each in run), len(run)))
+    best = next(run for run in lasting if run[0].betti == best[0].betti)
     # A coarse cover is stable because it steps over small features. Lasting ones overrule it.
     for run in runs[runs.index(best) + 1 :]:
         old, new, length = best[0], run[0], sum(each.is_credible for each in run)
         has_loop = new.loops > old.loops and length >= _LASTING - 1
-        has_flare = new.loops == old.loops and new.flares > old.flares and length >= _LASTING
+        has_flare = new.loops == old.loops and 0 < new.flares - old.flares <= new.short_flares
+        has_flare &= length >= _LASTING
         if new.components <= old.components and (has_loop or has_flare):
             best = run
     return best
@@ -161,13 +169,14 @@ def _judge(graph: MapperGraph) -> tuple[_Verdict, bool]:
     if graph.settings["widening"] == "local":
         is_filled &= len(graph.node_rows) <= per_row * (graph.n_rows - len(graph.unassigned))
     has_parallel_edges = not np.diff(graph.edges, axis=0).any(axis=1).all()
-    shape = *graph.betti, _flares(graph)
+    flares = _flares(graph)
+    shape = *graph.betti, len(flares), sum(nodes <= _SHORT for nodes in flares)
     verdict = _Verdict(graph.settings["n_cubes"], *shape, _is_credible(graph), has_parallel_edges)
     return verdict, bool(is_filled)
 
 
-def _flares(graph: MapperGraph) -> int:
-    """The branches that have enough rows and a free end, other than their component's two ends."""
+def _flares(graph: MapperGraph) -> list[int]:
+    """How many nodes each sizeable branch with a free end has, bar each component's two ends."""
     part, lens = components(graph), graph.node_lens[:, 0]
     order = np.lexsort([lens, part])
     is_last = np.diff(part[order], append=-1) != 0
@@ -176,7 +185,8 @@ def _flares(graph: MapperGraph) -> int:
     paths, node_sizes = branch_paths(graph), graph.node_sizes
     sizes = [int(node_sizes[path].sum()) for path in paths]
     least = len(graph.node_rows) * min(_FLARE_SHARE, 0.1 / max(len(paths), 1))
-    return sum(int(is_tip[p].sum()) for p, size in zip(paths, sizes, strict=True) if size >= least)
+    flares = (p for p, size in zip(paths, sizes, strict=True) if size >= least and is_tip[p].any())
+    return [len(path) for path in flares]
 
 
 def _is_credible(graph: MapperGraph) -> bool:
