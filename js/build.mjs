@@ -5,7 +5,7 @@ import { build } from "esbuild";
 const outdir = "src/densitymapper/view/static";
 
 const { metafile } = await build({
-  entryPoints: ["js/widget.ts", "js/page.ts"],
+  entryPoints: ["js/widget.ts", "js/live.ts", "js/page.ts"],
   outdir,
   bundle: true,
   minify: true,

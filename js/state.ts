@@ -285,6 +285,8 @@ export interface State {
   height: number | null;
   resolution: number;
 
+  /** The bundle of live.ts. */
+  _viewer: string;
   _menus: Menus;
   _scene: Scene | null;
   _plain: Scene | null;

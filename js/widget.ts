@@ -1,8 +1,8 @@
+// Kept tiny: a model whose module takes anywidget over two seconds to load never gets an update.
 import type { InitializeProps, RenderProps } from "@anywidget/types";
 import type { State } from "./state";
-import { keepStill } from "./still";
-import { Store } from "./store";
-import { mount } from "./viewer";
+
+type Live = typeof import("./live");
 
 const EAGER_MS = 600;
 const PAUSE_MS = 100;
@@ -25,11 +25,16 @@ function initialize({ model }: InitializeProps<State>): () => void {
   return () => clearTimeout(timer);
 }
 
-function render({ model, el }: RenderProps<State>): () => void {
-  const view = new AbortController();
-  const store = new Store(model, view.signal, (request) => model.send(request));
-  keepStill(store, el, mount(store, el), model);
-  return () => view.abort();
+/** The viewer is loaded once for all the widgets of a page. */
+async function render(view: RenderProps<State>): Promise<() => void> {
+  const page = globalThis as { densitymapperViewers?: Map<string, Promise<Live>> };
+  page.densitymapperViewers ??= new Map();
+  const [loaded, source] = [page.densitymapperViewers, view.model.get("_viewer")];
+  const live: Promise<Live> =
+    loaded.get(source) ??
+    import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  loaded.set(source, live);
+  return (await live).render(view);
 }
 
 export default { initialize, render };

@@ -10,7 +10,9 @@ export interface Theme {
 
 /** The nearest opaque background behind an element, as red, green and blue. */
 function backdrop(element: Element): number[] {
-  const pixel = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  const pixel = new OffscreenCanvas(1, 1).getContext("2d", {
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
   for (let at = element.parentNode; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) {
     if (!(at instanceof Element)) continue;
     // Painting the colour reads every notation that a host may use.

@@ -28,7 +28,7 @@ def members(graph):
 def sent(w):
     """The state as a browser would get it."""
     w._session.settle()
-    state = {name: value for name, value in w.get_state().items() if name != "_esm"}
+    state = {name: value for name, value in w.get_state().items() if name != "_viewer"}
     return json.loads(json.dumps(state, allow_nan=False))
 
 

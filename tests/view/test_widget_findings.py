@@ -137,12 +137,12 @@ def test_values_for_nodes_never_colour_other_nodes(widget, table):
 def test_a_figure_gets_the_filters_labels_and_positions_of_its_own_layout(
     widget, table, monkeypatch
 ):
-    w = widget(table, lens="x", n_cubes=10, min_node_size=30, labels={0: "mine"})
+    w = widget(table, lens="x", n_cubes=10, min_node_size=10, labels={0: "mine"})
     w.selected_rows, w.positions = LINE, {w.graph.node_ids[0]: (5, 5)}
     (figure := w.to_matplotlib()).savefig(BytesIO())
     assert "mine" in [text.get_text() for text in figure.findobj(Text)]
     monkeypatch.setattr(dm.MapperGraph, "to_matplotlib", lambda graph, **options: options)
     options = w.to_matplotlib()
-    assert (options["min_node_size"], options["selected"].rows.tolist()) == (30, LINE)
+    assert (options["min_node_size"], options["selected"].rows.tolist()) == (10, LINE)
     assert options["positions"] == {w.graph.node_ids[0]: (5, 5)}
     assert w.to_matplotlib(layout="force")["positions"] == {}

@@ -13,7 +13,7 @@ import numpy as np
 from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
 from IPython.display import display
-from traitlets import Bunch, CFloat
+from traitlets import Bunch, CFloat, Unicode
 
 from ..arrays import Ints
 from ..data.table import Table, table_of
@@ -95,6 +95,7 @@ class MapperWidget(AnyWidget):
     """
 
     _esm = asset("widget.js")
+    _viewer = Unicode(asset("live.js")).tag(sync=True)
 
     lens = control("lens")
     features = control("features")

@@ -79,7 +79,7 @@ class Session:
         return fit
 
     def is_busy(self) -> bool:
-        return any(worker.running for worker in self._workers)
+        return any(worker.is_busy() for worker in self._workers)
 
     def settle(self, seconds: float | None = None) -> None:
         """Wait until the outbox holds the present graph."""

@@ -22,19 +22,23 @@ class Worker:
     def __init__(self, work: Callable[[], None]) -> None:
         self._work = work
         self._changed = Condition()
-        self.due = self.running = self.closed = False
+        self.due = self._running = self.closed = False
         _workers.add(self)
 
     def request(self) -> None:
         with self._changed:
             self.due = not self.closed
-            if self.due and not self.running:
-                self.running = True
+            if self.due and not self._running:
+                self._running = True
                 Thread(target=self._run, name="densitymapper", daemon=True).start()
+
+    def is_busy(self) -> bool:
+        with self._changed:
+            return self._running
 
     def wait(self, seconds: float | None = None) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: not self.running, seconds)
+            self._changed.wait_for(lambda: not self._running, seconds)
 
     def close(self) -> None:
         with self._changed:
@@ -46,7 +50,7 @@ class Worker:
             self._work()
         finally:
             with self._changed:
-                self.running = False
+                self._running = False
                 if self.due:
                     self.request()
                 self._changed.notify_all()
