@@ -53,7 +53,7 @@ def test_the_quickstart_in_jupyterlab_and_reopened_without_its_kernel(jupyter, p
     notebook.command("notebook:run-all-cells")
     page.locator(".dm-viewer").scroll_into_view_if_needed()
     view = Viewer(page).painted()
-    expect(view.status).to_contain_text("2 components · 2 loops")
+    view.expect_nodes(notebook.value("w.graph.n_nodes"))
     slide_and_click(view, notebook)
 
     still = page.get_by_alt_text("Mapper graph")
