@@ -83,8 +83,7 @@ export class Pane {
     });
     store.onResize(this.element, () => {
       this.canvas?.cy.resize();
-      const { clientWidth, clientHeight } = this.element;
-      if (this.drawing?.size.join() !== [clientWidth, clientHeight].join()) this.draw();
+      this.draw();
     });
     store.onClose(() => this.canvas?.cy.destroy());
     this.whenReady((cy) => {

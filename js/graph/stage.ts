@@ -41,7 +41,7 @@ function interactivePane(store: Store, side: Side, hand: Hand): Pane {
 /** The graph, its plain twin when asked for, and the tools that act on them. */
 export function stage(store: Store): { element: HTMLElement; panes: Pane[] } {
   const element = html("div", { class: "dm-stage" });
-  // Before the panes watch, so that they draw a new graph once, at its own height.
+  // Before the panes watch, so that they draw a new graph at its own height.
   store.watch(["height", "_scene"], () => {
     const height = store.get("height");
     element.style.setProperty("--dm-fitting-height", `${fittingHeight(store.get("_scene"))}px`);
