@@ -34,6 +34,7 @@ OFF = {
     "FREE_CONTACTS": 0,
     "TUBE_NECK": 1e3,
     "TUBE_SHARE": 0.0,
+    "IMBALANCE": 0.0,
     "LOPSIDED": 1e9,
     "GAP": 1e3,
     "OUTLIER": 1e3,

@@ -1,6 +1,6 @@
 """The default clusterer's constants. `python -m benchmarks.ablation` shows what each is worth.
 
-Where a value is divided by `separation`, 0 turns its rule off.
+`separation` multiplies the ratios of cuts, and divides the constants of gaps and noise.
 """
 
 # Links and communities
@@ -21,13 +21,14 @@ NECK_PER_CONTACT = 0.03  # but by no more than this for each community that one 
 FREE_CONTACTS = 5  # which are added to those
 TUBE_NECK = 0.5  # nor is it above this where one group carries on from another along the lens
 TUBE_SHARE = 0.4  # of its outside links, which must go to the other for that
+IMBALANCE = 0.15  # the power of two groups' ratio of sizes by which it grows, in many dimensions
 LOPSIDED = 2.5  # a cut counts as at most this many times its lighter half along the lens
 
-# Gaps and noise. Each is how many times longer than usual a distance may be, less one.
-GAP = 0.7
-OUTLIER = 2.0
-CLIFF = 2.0
-PLATEAU = 0.5
+# Gaps and noise. The first four are how many times longer than usual a distance may be, less one.
+GAP = 0.7  # across a gap, beside the longest step inside either side
+OUTLIER = 2.0  # to a point's nearest neighbour, beside neighbourhood radii
+CLIFF = 2.0  # a radius, beside the least nearby, before its point is in doubt
+PLATEAU = 0.5  # a radius in doubt, beside that of the sparse region that wins it back
 CLIFF_LINKS = 2  # how far from denser data the sparse points are in doubt
 CLEAR_SHARE = 0.4  # of a sparse region, which must be beyond doubt for it to be data
 FEWEST_ROWS = 5  # that make a piece of their own
@@ -37,4 +38,4 @@ CURVE_DIMENSION = 1.5  # under this, a hole among a few cells is a small ring
 SHEET_DIMENSION = 3.0  # under this, cells are small beside forks, and chance leaves many holes
 CHANCE_HOLE = 6  # cells: the longest way round a hole that is filled in
 TAIL = 0.3  # of a strand's rows: so few past a fork may be only a stub
-FRAYED = 0.15  # of its links, which some part of a stub loses to the other branch
+FRAYED = 0.15  # of its links, which the tip of a stub loses to the other branch

@@ -31,7 +31,7 @@ class Groups:
         self._links, self._labels = links, communities.copy()
         starts, points = members(communities)
         self._points = [points[start:stop] for start, stop in pairwise(starts.tolist())]
-        self._sizes: list[int] = np.diff(starts).tolist()
+        self.sizes: list[int] = np.diff(starts).tolist()
         sums = np.column_stack([sums_by(communities + 1, each)[1:] for each in values])
         self._sums: list[list[float]] = sums.tolist()
         self._volumes: list[float] = (sums_by(communities + 1, degrees(links))[1:] + 1e-30).tolist()
@@ -49,7 +49,7 @@ class Groups:
     def means(self, group: int, other: int | None = None) -> list[float]:
         """Over one group, or over two together."""
         other = group if other is None else other
-        size = self._sizes[group] + self._sizes[other]
+        size = self.sizes[group] + self.sizes[other]
         return [total / size for total in map(add, self._sums[group], self._sums[other])]
 
     def cut(self, small: int, large: int) -> float:
@@ -70,7 +70,7 @@ class Groups:
         Its links must also weigh under `valley` times those of either cut.
         """
         # A cut through a group takes under half the links of one layer, which often settles it.
-        size = self._sizes[small]
+        size = self.sizes[small]
         layer = min(_LAYER / size, 1) ** (self._sums[small][0] / size)
         if cut >= ratio * layer * self._volumes[small] / 2:
             return False
@@ -84,7 +84,7 @@ class Groups:
 
     def merge(self, is_neck: OfPair, priority: OfPair, fewest: float = 1) -> None:
         """Merge by priority, until only necks or `fewest` groups are left."""
-        cuts, sizes = self.cuts, self._sizes
+        cuts, sizes = self.cuts, self.sizes
 
         def offer(small: int, large: int) -> tuple[float, int, int]:
             if (sizes[small], small) > (sizes[large], large):
@@ -125,7 +125,7 @@ class Groups:
         """Returns the groups whose cut to `large` has changed."""
         self._labels[self._points[small]] = large
         self._points[large] = np.concatenate([self._points[large], self._points[small]])
-        self._sizes[large] += self._sizes[small]
+        self.sizes[large] += self.sizes[small]
         self._volumes[large] += self._volumes[small]
         self._sums[large] = list(map(add, self._sums[large], self._sums[small]))
         moved, self.cuts[small] = self.cuts[small], {}

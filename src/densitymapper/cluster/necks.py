@@ -62,6 +62,11 @@ def find_strands(
             is_tube = cut > constants.TUBE_SHARE * sum(groups.cuts[small].values())
             most = cut * max(ratio / (strictness * constants.TUBE_NECK), 1) if is_tube else cut
             cut = min(_cut_along(groups, small, large, lens), most)
+        # In many dimensions any group has many links to a much larger one, which would go on to
+        # swallow them all. Only a majority may, as that of one featureless cloud must.
+        if 2 * groups.sizes[large] < len(lens):
+            power = constants.IMBALANCE * (ratio / strictness) ** 2
+            ratio *= (groups.sizes[large] / groups.sizes[small]) ** power
         return groups.is_neck(small, large, cut, ratio, constants.NECK_SLACK)
 
     strictness = max(separation, 1)

@@ -19,6 +19,8 @@ from .nodes import NOISE
 from .places import Places
 from .skeleton import Skeleton
 
+_TIP = 0.1  # of a strand's rows
+
 
 def label_slots(skeleton: Skeleton, sets: Sets, places: Places, place_of_slot: Ints) -> Ints:
     """The cluster that each point is in, in each of its sets."""
@@ -109,8 +111,10 @@ def _stubs(fragments: _Fragments) -> Ints:
     order, totals, below = np.lexsort([fragments.sets, strands]), sums_by(strands, sizes), sizes / 2
     below[order] = np.cumsum(sizes[order]) - below[order]
     below = (below - (np.cumsum(totals) - totals)[strands]) / totals[strands]
-    tails = 1 - below < constants.TAIL, below < constants.TAIL
-    stubs = [is_tail & np.isin(strands, strands[is_tail & is_frayed]) for is_tail in tails]
+    stubs = [
+        (to_end < constants.TAIL) & np.isin(strands, strands[is_frayed & (to_end < _TIP)])
+        for to_end in (1 - below, below)
+    ]
     return np.where(stubs, partners, -1)
 
 
