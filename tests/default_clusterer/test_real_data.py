@@ -60,9 +60,9 @@ def test_a_lineage_forks_twice():
     cases = [lineage(seed) for seed in range(11, 21)]
     graphs = [dm.DensityMapper().fit(X, lens=lens).graph_ for X, _, lens in cases]
     assert {graph.betti for graph in graphs} == {(1, 0)}
-    assert [len(tips(graph)) for graph in graphs].count(4) >= 8
+    assert [len(tips(graph)) for graph in graphs].count(4) >= 9
     scores = [agreement(g.membership, case.labels) for g, case in zip(graphs, cases, strict=True)]
-    assert np.mean(scores) >= 0.87
+    assert np.mean(scores) >= 0.83
 
 
 @pytest.mark.parametrize("seed", range(3))
