@@ -16,7 +16,7 @@ from PIL import Image
 from tests.browser import hosts
 from tests.browser.viewer import Viewer
 
-from . import steps_picture
+from . import necks_picture, steps_picture
 
 ROOT = Path(__file__).parents[1]
 IMAGES = ROOT / "docs/images"
@@ -87,6 +87,7 @@ def draw_selection(viewer: Viewer, path: Path) -> None:
 
 
 def main() -> None:
+    necks_picture.draw(IMAGES / "necks.png")
     steps_picture.draw(IMAGES / "steps.png")
     with first_example("README.md") as viewer:
         draw_tour(viewer, IMAGES / "tour.png")

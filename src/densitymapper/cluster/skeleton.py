@@ -68,8 +68,12 @@ def find_skeleton(survey: Survey, separation: float) -> Skeleton:
     renamed[old_cells[sample]] = cells[sample]
     touching = quotient(touching, renamed)
 
-    between = quotient(touching, communities[sample])
-    strands = find_strands(survey, links, communities, between, separation)
+    if separation <= 1 and survey.dimensions.max() < constants.SHEET_DIMENSION:
+        # The pieces of each set show all the shape of a curve or a sheet.
+        strands = np.append(components(touching), -1)[cells]
+    else:
+        between = quotient(touching, communities[sample])
+        strands = find_strands(survey, links, communities, between, separation)
     has_strands = len(quotient(touching, strands[sample]).targets) > 0
     units = survey.lists.unit_of_point
     return Skeleton(
