@@ -77,11 +77,12 @@ def _move(
             if not is_due[vertex]:
                 continue
             is_due[vertex], count = False, 0
-            for link in range(starts[vertex], starts[vertex + 1]):
-                label = labels[targets[link]]
-                met[count] = label
-                count += pull[label] == 0 and weights[link] > 0
-                pull[label] += weights[link]
+            first, last = np.uint64(starts[vertex]), np.uint64(starts[vertex + 1])
+            for link in range(first, last):
+                theirs = np.uint32(labels[np.uint32(targets[link])])
+                met[np.uint32(count)] = theirs
+                count += (pull[theirs] == 0) & (weights[link] > 0)
+                pull[theirs] += weights[link]
             best = old = labels[vertex]
             totals[old] -= volumes[vertex]
             most = pull[old] - penalty * volumes[vertex] * totals[old]
@@ -93,5 +94,6 @@ def _move(
             labels[vertex] = best
             totals[best] += volumes[vertex]
             if best != old:
-                for link in range(starts[vertex], starts[vertex + 1]):
-                    is_due[targets[link]] |= labels[targets[link]] != best
+                for link in range(first, last):
+                    other = np.uint32(targets[link])
+                    is_due[other] |= labels[other] != best

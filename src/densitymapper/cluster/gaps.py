@@ -99,7 +99,7 @@ def _crossings(
             if cells[point] < 0:
                 continue
             for slot in range(1, positions.shape[1]):
-                other, length = cells[positions[point, slot]], distances[point, slot]
+                other, length = cells[np.uint32(positions[point, slot])], distances[point, slot]
                 if at_once and length > longest[cells[point]]:
                     break
                 if other >= 0 and other != cells[point]:

@@ -144,18 +144,21 @@ def quotient(links: Links, labels: Ints) -> Links:
 def _sum_between(
     links: Links, labels: Ints, starts: Ints, vertices: Ints, place: Ints, coarse: Links
 ) -> None:
+    link_starts, targets, weights = links
+    coarse_starts, coarse_targets, coarse_weights = coarse
     count = 0
     for label in range(len(starts) - 1):
+        first = count  # `place` is stale below this
         for vertex in vertices[starts[label] : starts[label + 1]]:
-            for link in range(links.starts[vertex], links.starts[vertex + 1]):
-                other = labels[links.targets[link]]
+            for link in range(np.uint64(link_starts[vertex]), np.uint64(link_starts[vertex + 1])):
+                other = labels[np.uint32(targets[link])]
                 if other == label or other < 0:
                     continue
-                if place[other] < coarse.starts[label]:
-                    place[other], coarse.targets[count], coarse.weights[count] = count, other, 0
+                if place[np.uint32(other)] < first:
+                    place[other], coarse_targets[count], coarse_weights[count] = count, other, 0
                     count += 1
-                coarse.weights[place[other]] += links.weights[link]
-        coarse.starts[label + 1] = count
+                coarse_weights[np.uint64(place[np.uint32(other)])] += weights[link]
+        coarse_starts[label + 1] = count
 
 
 def sources(links: Links) -> Ints:
