@@ -23,11 +23,6 @@ def packed(high: Ints, low: Ints) -> Ints:
     return keys
 
 
-def ranking_keys(values: Floats) -> Ints:
-    """Integers that sort as these positive float32 values do, and end in 32 bits of position."""
-    return packed(values.view(np.int32), np.arange(len(values)))
-
-
 def offsets(counts: Ints | Bools) -> Ints:
     """Where each of consecutive runs of these lengths starts, followed by the total."""
     starts = np.zeros(len(counts) + 1, np.int64)

@@ -28,18 +28,21 @@ class Shape(NamedTuple):
 def ring(
     rng: Generator, n: int, radius: float, centre: Point, noise: float, skew: float = 0.0
 ) -> Floats:
+    """`n` noisy points on a circle. A `skew` above 0 gathers them at its top."""
     angle = rng.vonmises(np.pi / 2, skew, n)
     points = centre + radius * np.c_[np.cos(angle), np.sin(angle)]
     return np.asarray(points + rng.normal(0, noise, (n, 2)))
 
 
 def segment(rng: Generator, n: int, start: Point, end: Point, noise: float) -> Floats:
+    """`n` noisy points on the line from `start` to `end`."""
     along = rng.uniform(0, 1, (n, 1))
     points = (1 - along) * np.array(start) + along * np.array(end)
     return np.asarray(points + rng.normal(0, noise, (n, 2)))
 
 
 def torus(rng: Generator, n: int) -> Floats:
+    """`n` points on a torus in three columns, which is denser on one side."""
     u, v = rng.vonmises(0, 1.2, n), rng.uniform(0, 2 * np.pi, n)
     tube = 2 + 0.6 * np.cos(v)
     return np.column_stack([tube * np.cos(u), tube * np.sin(u), 0.6 * np.sin(v)])
@@ -66,6 +69,7 @@ def topics(rng: Generator) -> Shape:
 
 
 def along_x(parts: Sequence[Floats], betti: tuple[int, int], eps: float) -> Shape:
+    """The parts as one shape, with its first column as the lens."""
     X = np.vstack(parts)
     return Shape(X, X[:, 0], betti, eps)
 
@@ -76,6 +80,7 @@ def rings(seed: int = 0) -> Shape:
 
 
 def shapes(seed: int) -> dict[str, Shape]:
+    """Eight unevenly sampled shapes, by name."""
     r = np.random.default_rng(seed)
     rings = along_x([ring(r, 3000, 0.5, (0, 0), 0.03), ring(r, 400, 3, (0, 0), 0.05)], (2, 2), 0.45)
     chain = [

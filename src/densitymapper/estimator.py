@@ -204,18 +204,21 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
 
     @property
     def feature_names_in_(self) -> Any:
+        """The names of the columns that built the graph, if the features were a table."""
         if not self._prepared.request.feature_table.has_names:
             raise AttributeError("The features were a matrix, so they have no names.")
         return np.array(self.columns_.used, object)
 
     @property
     def matrix_(self) -> Any:
+        """The features as they were fitted: encoded, scaled, and with gaps filled."""
         check_is_fitted(self)
         values = self._prepared.features.values
         return values.copy() if issparse(values) else read_only(values.view())
 
     @property
     def beta_(self) -> Floats:
+        """β of each row: a vector, or rows × columns for a lens that was a matrix."""
         check_is_fitted(self)
         beta = self.graph_.beta
         assert beta is not None

@@ -73,18 +73,22 @@ class MapperGraph:
 
     @property
     def n_nodes(self) -> int:
+        """How many nodes there are."""
         return len(self.node_ids)
 
     @property
     def n_edges(self) -> int:
+        """How many edges there are, counting each parallel one."""
         return len(self.edges)
 
     @property
     def n_rows(self) -> int:
+        """How many rows the data has, with those that are in no node."""
         return len(self.lens.values)
 
     @property
     def node_sizes(self) -> Ints:
+        """How many rows each node holds."""
         return np.diff(self.node_starts)
 
     @cached_property

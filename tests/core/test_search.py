@@ -12,6 +12,7 @@ from sklearn.neighbors import NearestNeighbors, kneighbors_graph
 import densitymapper as dm
 from densitymapper import progress
 from densitymapper.neighbours.geometry import Geometry
+from densitymapper.neighbours.grain import Lists, longer_lists
 from densitymapper.neighbours.list_index import ListIndex
 from densitymapper.neighbours.nearest import find_neighbours
 from densitymapper.neighbours.tree_index import TreeIndex
@@ -112,7 +113,8 @@ def test_a_guided_search_finds_nearly_all_of_the_metrics_neighbours(metric, n_co
     rows, some = found.space.rows, np.arange(0, len(fitted), 40)
     distances = cdist(fitted[rows[some]], fitted, metric.replace("manhattan", "cityblock"))
     assert recall(rows[found.positions[some]], distances) > 0.9
-    assert recall(rows[found.wider(some, 60)[0]], distances) > 0.8
+    lists = Lists(found.positions, found.distances, np.arange(len(rows)), found.space)
+    assert recall(rows[longer_lists(lists, some, 61)[0]], distances) > 0.8
     distances = cdist(new, fitted, metric.replace("manhattan", "cityblock"))
     assert recall(rows[found.of_new_rows(new)[0]], distances) > 0.9
 

@@ -114,6 +114,7 @@ class DensityCover:
 
     @property
     def pipeline(self) -> Pipeline:
+        """The fitted stages, for the nerve and `from_kmapper`."""
         if self._pipeline is None:
             raise ValueError("This cover is not fitted yet. Pass it to KeplerMapper.map first.")
         return self._pipeline

@@ -1,6 +1,6 @@
 """Each distinct row's nearest neighbours, in the features alone or joined with the scaled lens."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -43,18 +43,6 @@ class Neighbours:
     def radii(self) -> Floats:
         """ρ: the distance to the k-th neighbour."""
         return np.maximum(self.distances[:, -1], np.float32(1e-30))
-
-    def nearest(self, k: int) -> "Neighbours":
-        """With at most k neighbours."""
-        if k >= self.k:
-            return self
-        positions, distances = self.positions[:, : k + 1], self.distances[:, : k + 1]
-        return replace(self, positions=positions.copy(), distances=distances.copy())
-
-    def wider(self, points: Ints, k: int) -> tuple[Ints, Floats]:
-        """Like `positions` and `distances`, with more neighbours for some points."""
-        found = self._index.nearest(self.space.take(points), min(k + 1, len(self.positions)))
-        return self_first(points, *found)
 
     def of_new_rows(self, values: Any, lens: Floats | None = None) -> tuple[Ints, Floats]:
         """Like `positions` and `distances`, for rows that were not fitted."""
