@@ -37,6 +37,7 @@ OFF = {
     "IMBALANCE": 0.0,
     "LOPSIDED": 1e9,
     "GAP": 1e3,
+    "BRIDGE": 0.0,
     "OUTLIER": 1e3,
     "CLIFF": 1e3,
     "PLATEAU": -1.0,

@@ -124,6 +124,13 @@ def test_a_long_exact_curve_holds_at_its_chance_gaps(seed):
     assert dm.DensityMapper().fit(X, lens=X[:, 0]).graph_.betti == (1, 1)
 
 
+def test_a_thin_ring_beside_a_thick_one_is_not_bridged():
+    rng = np.random.default_rng(0)
+    thick = ring(rng, 3000, 1, (0, 0), 0) * rng.uniform(0.6, 0.9, (3000, 1))
+    X = np.vstack([thick, ring(rng, 3000, 1, (0, 0), 0.001)])
+    assert dm.DensityMapper().fit(X).graph_.betti == (2, 2)
+
+
 def test_a_far_row_is_reported_and_no_other():
     X = np.vstack([ring(np.random.default_rng(0), 1000, 1, (0, 0), 0.03), [[0, 9]]])
     graph = dm.DensityMapper().fit(X, lens=X[:, 0]).graph_

@@ -29,6 +29,7 @@ GAP = 0.7  # across a gap, beside the longest step inside either side
 OUTLIER = 2.0  # to a point's nearest neighbour, beside neighbourhood radii
 CLIFF = 2.0  # a radius, beside the least nearby, before its point is in doubt
 PLATEAU = 0.5  # a radius in doubt, beside that of the sparse region that wins it back
+BRIDGE = 2.0  # neighbourhood radii: the widest gap that may be bridged without a link
 CLIFF_LINKS = 2  # how far from denser data the sparse points are in doubt
 CLEAR_SHARE = 0.4  # of a sparse region, which must be beyond doubt for it to be data
 FEWEST_ROWS = 5  # that make a piece of their own

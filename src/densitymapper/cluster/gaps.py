@@ -17,6 +17,7 @@ _EDGE = 0.7  # the share of mutual neighbours under which a point may face a gap
 _SAMPLE = 500
 _LARGE = 10  # neighbourhoods
 _FINE = 0.3  # of the data's spread: a wider gap is no accident of sampling
+_HAIRLINE = 0.01
 _STRIPES = 5  # islands
 
 
@@ -78,6 +79,9 @@ def _bridges(survey: Survey, widest: Floats) -> Ints:
     near, lengths = near[:, k + 1 :], lengths[:, k + 1 :]
     is_open = is_curve[edge, None] | (survey.patches[near] != survey.patches[edge, None])
     is_narrow = lengths <= np.maximum(widest[edge, None], widest[near]).clip(max=_FINE)
+    # A long curve's widest chance gap can be several neighbourhoods, but it is still a hairline.
+    nearby = constants.BRIDGE * np.minimum(radii[edge, None], radii[near])
+    is_narrow &= lengths <= np.maximum(nearby, _HAIRLINE * is_curve[edge, None])
     sources, ranks = np.nonzero(is_open & is_narrow)
     return np.column_stack([edge[sources], near[sources, ranks]])
 
