@@ -28,6 +28,7 @@ def further(seed: int) -> dict[str, Shape]:
     grid = np.mgrid[-30:30, -30:30].reshape(2, -1).T
     wide_ring, story = ring(r, 3000, 3, (0, 0), 0.1), topics(r)
     triplicates = np.repeat(ring(r, 600, 1, (0, 0), 0.03), 3, axis=0)
+    sheet = np.mgrid[-1:1:71j, -1:1:71j].reshape(2, -1).T
     heights, turn = np.cumsum([0.6] * 10 + [0.95] + [0.6] * 10), np.arange(60) * np.pi / 30
     scan = [[height, np.cos(a), np.sin(a)] for height in heights for a in turn]
     return {
@@ -64,20 +65,21 @@ def further(seed: int) -> dict[str, Shape]:
             lens=np.r_[story.lens, r.uniform(0, 10, 100)],
         ),
         "tube scanned in rings": of((1, 0), np.array(scan)),
+        "hourglass": of((1, 0), sheet[np.abs(sheet[:, 1]) < 0.01 + 2 * np.abs(sheet[:, 0])]),
         "ring and one far row": of((1, 1), ring(r, 1000, 1, (0, 0), 0.03), np.array([[0.0, 9]])),
         "ring of near triplicates": of((1, 1), triplicates + bell(0, 1e-4, triplicates.shape)),
     }
 
 
 def small(seed: int) -> dict[str, Shape]:
-    """Samples of 30 to 200 rows."""
+    """Samples of 20 to 200 rows."""
     r = np.random.default_rng(seed + 2000)
     angles = np.arange(100) * np.pi / 50 + 0.05
     eight = np.column_stack([np.sin(angles), np.sin(2 * angles) / 2])
     corners = [r.normal(centre, 0.4, (25, 2)) for centre in [(0, 0), (0, 3), (3, 0), (3, 3)]]
     samples = {
         "ring": (ring(r, 60, 1, (0, 0), 0.05), (1, 1)),
-        "even ring": (even_circle(30) + r.normal(0, 0.03, (30, 2)), (1, 1)),
+        "even ring": (even_circle(20) + r.normal(0, 0.03, (20, 2)), (1, 1)),
         "line": (segment(r, 100, (0, 0), (1, 1), 0.01), (1, 0)),
         "bell": (r.normal(size=(60, 2)), (1, 0)),
         "moons": (make_moons(200, noise=0.04, random_state=seed)[0], (2, 0)),

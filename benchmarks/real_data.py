@@ -128,3 +128,11 @@ def lineage(seed: int, n: int = 3000, columns: int = 60) -> Case:
         ends.append((start + step, time + 1))
     X, labels, lens = map(np.concatenate, zip(*parts, strict=True))
     return Case(X + rng.normal(0, 0.55, X.shape), labels, lens)
+
+
+def faint_topics(seed: int, n: int = 3000) -> Case:
+    """Forty groups that barely stand out of their noise, as the topics of short texts do."""
+    rng = np.random.default_rng(seed)
+    topics = rng.integers(40, size=n)
+    X = 0.62 * rng.normal(size=(40, 50))[topics] + rng.normal(size=(n, 50))
+    return Case(X, topics, rng.uniform(size=n))

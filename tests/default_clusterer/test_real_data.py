@@ -9,7 +9,15 @@ from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.ensemble import IsolationForest
 
 import densitymapper as dm
-from benchmarks.real_data import HELD_OUT, TUNED, featureless, lineage, over_time, plain_shapes
+from benchmarks.real_data import (
+    HELD_OUT,
+    TUNED,
+    faint_topics,
+    featureless,
+    lineage,
+    over_time,
+    plain_shapes,
+)
 from benchmarks.scores import agreement, is_path, tips
 
 # 0.08 under Leiden's agreement, or more.
@@ -67,10 +75,8 @@ def test_a_lineage_forks_twice():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_many_faint_topics_are_not_swallowed_by_one(seed):
-    rng = np.random.default_rng(seed)
-    topics = rng.integers(40, size=3000)
-    X = 0.62 * rng.normal(size=(40, 50))[topics] + rng.normal(size=(3000, 50))
-    graph = dm.DensityMapper().fit(X, lens=rng.uniform(size=3000)).graph_
+    X, topics, lens = faint_topics(seed)
+    graph = dm.DensityMapper().fit(X, lens=lens).graph_
     assert graph.node_sizes.max() <= 0.05 * graph.n_rows
     assert agreement(graph.membership, topics) >= 0.6
 
