@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
+from sklearn.cluster import DBSCAN
 
 import densitymapper as dm
 
@@ -216,7 +217,7 @@ def test_legend_labels_of_any_width_stay_apart(visit, w):
 
 def test_a_large_graph_that_is_still_arriving_gives_way_to_the_next(visit):
     lines = np.mgrid[:800, :60].reshape(2, -1).T * [1, 100]
-    mapper = dm.DensityMapper(2).fit(lines, lens=lines[:, 0])
+    mapper = dm.DensityMapper(2, clusterer=DBSCAN(2, min_samples=1)).fit(lines, lens=lines[:, 0])
     view = visit(mapper.graph_, resolutions=[3, 50], mapper=mapper)
     view.slider("Intervals").evaluate(
         """async slider => {

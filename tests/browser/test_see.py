@@ -84,7 +84,7 @@ def test_an_empty_graph_says_why(show):
 
 
 def test_the_cover_panel_follows_the_cover(show):
-    view = show("panel='cover'")
+    view = show("panel='cover', widening='sigmoid'")
     sets = view.root.locator(".dm-set")
     expect(sets).to_have_count(10)
     view.slider("Intervals").fill("30")

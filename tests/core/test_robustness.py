@@ -131,6 +131,13 @@ def test_a_thin_ring_beside_a_thick_one_is_not_bridged():
     assert dm.DensityMapper().fit(X).graph_.betti == (2, 2)
 
 
+@pytest.mark.parametrize("rows", [1500, 3000, 6000])
+def test_an_evenly_sampled_trajectory_keeps_its_small_loops(rows):
+    time = np.linspace(0, 2 * np.pi, rows)
+    X = np.column_stack([3 * time + 0.8 * np.sin(8 * time), 0.8 * np.cos(8 * time)])
+    assert dm.DensityMapper().fit(X, lens=X[:, 0]).graph_.betti == (1, 8)
+
+
 def test_a_far_row_is_reported_and_no_other():
     X = np.vstack([ring(np.random.default_rng(0), 1000, 1, (0, 0), 0.03), [[0, 9]]])
     graph = dm.DensityMapper().fit(X, lens=X[:, 0]).graph_

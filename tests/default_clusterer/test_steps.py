@@ -59,7 +59,7 @@ def test_quotients_and_parts():
 
 def test_communities_are_as_good_as_networkx_finds():
     links = shared_neighbour_links(lists_of(TUNED["digits"]().X)[0])
-    labels = find_communities(links, find_cells(links))[0]
+    labels = find_communities(links, find_cells(links, is_thin=False))[0]
     net, resolution = nx.from_numpy_array(dense(links)), constants.RESOLUTION
     ours = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     theirs = nx.community.louvain_communities(net, resolution=resolution, seed=0)

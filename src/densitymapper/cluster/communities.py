@@ -8,6 +8,7 @@ from . import constants
 from .links import Links, degrees, quotient
 
 _PASSES = 4
+_SHUFFLE = np.random.default_rng(0).permutation(1024)  # a block at a time, which stays in the cache
 
 
 def renumbered(labels: Ints) -> Ints:
@@ -17,11 +18,14 @@ def renumbered(labels: Ints) -> Ints:
     return numbers
 
 
-def find_cells(links: Links) -> Ints:
+def find_cells(links: Links, is_thin: bool) -> Ints:
     """Louvain's first level: communities of about a neighbourhood each."""
     volumes, n = degrees(links), len(links.starts) - 1
     penalty = max(constants.CELL_POINTS / n, 2) / max(volumes.sum(), 1e-30)
-    return _moved(links, volumes, penalty, np.arange(len(volumes), dtype=np.int32))
+    # Taken in order, the points of a curve or a grid would each join the last, in one long cell.
+    order = (np.arange(0, n, len(_SHUFFLE))[:, None] + _SHUFFLE).ravel()
+    labels = np.arange(n, dtype=np.int32)
+    return _moved(links, volumes, penalty, labels, order[order < n] if is_thin else None)
 
 
 def find_communities(links: Links, cells: Ints) -> tuple[Ints, Links]:
@@ -43,10 +47,13 @@ def _climb(links: Links, volumes: Floats, penalty: float) -> Ints:
     return _moved(links, volumes, penalty, above[labels])
 
 
-def _moved(links: Links, volumes: Floats, penalty: float, labels: Ints) -> Ints:
+def _moved(
+    links: Links, volumes: Floats, penalty: float, labels: Ints, order: Ints | None = None
+) -> Ints:
     n = len(labels)
     totals = sums_by(labels, volumes, n)
     _move(
+        np.arange(n) if order is None else order,
         links,
         volumes,
         penalty,
@@ -61,6 +68,7 @@ def _moved(links: Links, volumes: Floats, penalty: float, labels: Ints) -> Ints:
 
 @njit(cache=True, nogil=True)
 def _move(
+    order: Ints,
     links: Links,
     volumes: Floats,
     penalty: float,
@@ -73,7 +81,7 @@ def _move(
     """Move each vertex to the label that gains the most modularity, until none gains."""
     starts, targets, weights = links
     for _ in range(_PASSES):
-        for vertex in range(len(labels)):
+        for vertex in order:
             if not is_due[vertex]:
                 continue
             is_due[vertex], count = False, 0

@@ -49,9 +49,10 @@ def take_survey(lists: Lists, point_of_row: Ints, lens: Floats, n_neighbors: int
         distances=np.ascontiguousarray(lists.distances[:, :width]),
     )
     links = shared_neighbour_links(lists.positions)
-    cells = find_cells(links)
+    inverses = inverse_dimensions(lists.distances)
+    cells = find_cells(links, bool(inverses.mean() * constants.SHEET_DIMENSION > 1))
     communities, between = find_communities(links, cells)
-    growths = np.bincount(communities, inverse_dimensions(lists.distances))
+    growths = np.bincount(communities, inverses)
     dimensions = np.bincount(communities) / growths.clip(1e-9)
     counts = np.diff(between.starts)
     lens_of_unit = np.zeros((n + 1, lens.shape[1]))

@@ -35,8 +35,8 @@ class Choice(NamedTuple):
     betti : (int, int)
         The components and loops of the graph.
     stability : float
-        The share of the resolutions tried at which the graph has about the same components, loops
-        and ends.
+        The share of the resolutions tried at which the graph has about the same components and
+        loops.
     stable_range : (int, int)
         The fewest and the most cubes of the run of such resolutions that holds `n_cubes`.
     is_stable : bool
@@ -76,8 +76,10 @@ class _Verdict(NamedTuple):
         return self.components, self.loops
 
     def is_like(self, other: "_Verdict") -> bool:
-        ours, theirs = np.array(self[1:4]), np.array(other[1:4])
-        return bool(np.abs(ours - theirs).sum() <= _TOLERANCE * min(ours.sum(), theirs.sum()))
+        """In its components and loops. Among many branches, a few of those are no great change."""
+        change = abs(self.components - other.components) + abs(self.loops - other.loops)
+        features = min(each.components + each.loops + each.flares for each in (self, other))
+        return change <= _TOLERANCE * features
 
 
 def choose_resolution(pipeline: Pipeline) -> Choice:
@@ -91,9 +93,7 @@ def choose_resolution(pipeline: Pipeline) -> Choice:
     lasting = [run for run in runs if len(run) >= min(_LASTING, len(verdicts))]
     if lasting:
         run = _best_run(lasting, runs)
-        # A loop between two nodes is easier to see at a resolution that gives it more.
-        finer = run[min(len(run) // 2, _MARGIN) :]
-        chosen = next((each for each in finer if not each.has_parallel_edges), finer[0])
+        chosen = _best_in(run)
     else:
         coarse = [each for each in verdicts if each.n_cubes <= _COARSE] or verdicts[:1]
         chosen = coarse[-1]
@@ -109,16 +109,24 @@ def choose_resolution(pipeline: Pipeline) -> Choice:
 
 def _best_run(lasting: list[list[_Verdict]], runs: list[list[_Verdict]]) -> list[_Verdict]:
     best = max(lasting, key=lambda run: (any(each.is_credible for each in run), len(run)))
-    best = next(run for run in lasting if run[0].betti == best[0].betti)
-    # A coarse cover is stable because it steps over small features. Lasting ones overrule it.
+    # A coarse cover is stable because it steps over small loops. Lasting ones overrule it.
     for run in runs[runs.index(best) + 1 :]:
-        old, new, length = best[0], run[0], sum(each.is_credible for each in run)
-        has_loop = new.loops > old.loops and length >= _LASTING - 1
-        has_flare = new.loops == old.loops and 0 < new.flares - old.flares <= new.short_flares
-        has_flare &= length >= _LASTING
-        if new.components <= old.components and (has_loop or has_flare):
+        lasts = sum(each.is_credible for each in run) >= _LASTING - 1
+        if lasts and run[0].components <= best[0].components and run[0].loops > best[0].loops:
             best = run
     return best
+
+
+def _best_in(run: list[_Verdict]) -> _Verdict:
+    start = min(len(run) // 2, _MARGIN)
+    # A coarse cover steps over short branches too.
+    for at in range(start + 1, len(run) - _LASTING + 1):
+        new = run[at].flares - run[start].flares
+        lasts = all(each.flares == run[at].flares for each in run[at : at + _LASTING])
+        if lasts and _TOLERANCE * run[start].flares < new <= run[at].short_flares:
+            start = at
+    # A loop between two nodes is easier to see at a resolution that gives it more.
+    return next((each for each in run[start:] if not each.has_parallel_edges), run[start])
 
 
 def _climb(pipeline: Pipeline) -> list[_Verdict]:
