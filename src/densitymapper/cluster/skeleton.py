@@ -4,6 +4,7 @@ The neighbour graph is cut at its necks. A deep neck, or a gap, parts two pieces
 an edge. A shallow one parts two strands of a piece, which are drawn side by side and tied together.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -68,20 +69,23 @@ def find_skeleton(survey: Survey, separation: float) -> Skeleton:
     renamed[old_cells[sample]] = cells[sample]
     touching = quotient(touching, renamed)
 
-    if separation <= 1 and survey.dimensions.max() < constants.SHEET_DIMENSION:
-        # The pieces of each set show all the shape of a curve or a sheet.
-        strands = np.append(components(touching), -1)[cells]
-    else:
+    def strands_of_points() -> Ints:
+        if separation <= 1 and survey.dimensions.max() < constants.SHEET_DIMENSION:
+            # The pieces of each set show all the shape of a curve or a sheet.
+            return np.append(components(touching), -1)[cells]
         between = quotient(touching, communities[sample])
-        strands = find_strands(survey, links, communities, between, separation)
+        return find_strands(survey, links, communities, between, separation)
+
+    bridged = cells[bridges[is_core[bridges].all(axis=1)]]
+    with ThreadPoolExecutor(1) as pool:
+        closing = pool.submit(without_chance_holes, touching, bridged, survey.dimensions[sample])
+        strands = strands_of_points()
     has_strands = len(quotient(touching, strands[sample]).targets) > 0
     units = survey.lists.unit_of_point
     return Skeleton(
         np.append(_with_riders(cells, survey.positions, ~is_outlier), np.int32(-1))[units],
         np.append(is_core, False)[units],
-        *without_chance_holes(
-            touching, cells[bridges[is_core[bridges].all(axis=1)]], survey.dimensions[sample]
-        ),
+        *closing.result(),
         strands[sample],
         shares_between(links, strands)[units] if has_strands else csr_array((len(units), 1)),
         links,
