@@ -1,6 +1,8 @@
 """Time the explorer in real JupyterLab, and print Markdown tables.
 
 python -m benchmarks.widget
+
+It needs the "benchmark" extra.
 """
 
 from collections.abc import Iterator
@@ -12,11 +14,13 @@ from typing import Any, NamedTuple
 from tests.browser import hosts
 from tests.browser.viewer import Viewer
 
+from .isolate import ROOT
 from .markdown import duration, machine, table
 
 PRELUDE = """
 import numpy as np
 import densitymapper as dm
+from benchmarks.workloads import images
 
 def torus(rows):
     X = dm.datasets.torus(np.random.default_rng(0), rows)
@@ -59,7 +63,7 @@ class Bench:
         self._sizes: list[int] = []
         page.on("websocket", lambda socket: socket.on("framereceived", self._count))
         self._notebook = jupyter.open(page)
-        self._notebook.run(PRELUDE)
+        self._notebook.run(f"import sys; sys.path.append({str(ROOT)!r})\n{PRELUDE}")
 
     def _count(self, frame: str | bytes) -> None:
         self._sizes.append(len(frame))
@@ -80,12 +84,14 @@ class Bench:
 
 def slider_table(bench: Bench) -> str:
     rows = []
-    for n_rows in (10_000, 100_000, 1_000_000):
-        moves = list(bench.moves(f"**torus({n_rows})", list(range(20, 101, 5))))
+    cases = {f"{rows:,}": f"**torus({rows})" for rows in (10_000, 100_000, 1_000_000)}
+    for name, arguments in (cases | {"images": "images(70_000)[0]"}).items():
+        counts = range(8, 17) if name == "images" else range(20, 101, 5)
+        moves = list(bench.moves(arguments, list(counts)))
         times = [move.seconds for move in moves]
         nodes = f"{moves[0].nodes} to {moves[-1].nodes}"
         sent = f"{median(move.received for move in moves) / 1000:.1f} kB"
-        rows.append([f"{n_rows:,}", nodes, duration(median(times)), duration(max(times)), sent])
+        rows.append([name, nodes, duration(median(times)), duration(max(times)), sent])
     return table(["rows", "nodes", "median", "slowest", "median sent"], rows)
 
 
