@@ -1,6 +1,6 @@
 """Score how often each tool finds the right topology, and print a Markdown report.
 
-python -m benchmarks.robustness --picture docs/images/robustness.png
+python -m benchmarks.robustness
 python -m benchmarks.robustness --tools default --seeds 1 --picture grid.png
 
 The peers take most of half an hour once; their results are kept in benchmarks/.cache.
