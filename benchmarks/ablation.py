@@ -14,7 +14,7 @@ from densitymapper.datasets import Shape, awkward, shapes
 from .further_shapes import further, small
 from .isolate import note
 from .markdown import table
-from .real_data import TUNED, faint_topics, featureless, lineage, plain_shapes
+from .real_data import TUNED, featureless, lineage, plain_shapes
 from .scores import agreement, is_path, tips
 
 # For each constant, the value under which its rule does nothing, or nearly.
@@ -47,14 +47,15 @@ OFF = {
     "CURVE_DIMENSION": 0.0,
     "SHEET_DIMENSION": 0.0,
     "CHANCE_HOLE": 3,
+    "SHEET_HOLE": 3,
     "FRAYED": 0.0,
     "TAIL": 0.0,
 }
 _COVERS = [(10, 0.1), (30, 0.25), (80, 0.1)]
 
 
-def _graph(X: np.ndarray, lens: np.ndarray | None = None) -> dm.MapperGraph:
-    return dm.DensityMapper(25 if len(X) >= 3000 else 16).fit(X, lens=lens).graph_
+def _graph(X: np.ndarray, lens: np.ndarray | None = None, n_cubes: int = 16) -> dm.MapperGraph:
+    return dm.DensityMapper(n_cubes).fit(X, lens=lens).graph_
 
 
 def _wrong_covers(shape: Shape) -> int:
@@ -66,13 +67,13 @@ def _wrong_covers(shape: Shape) -> int:
 def main() -> None:
     real = [load() for load in TUNED.values()]
     trees = [lineage(seed) for seed in range(1, 13)]
-    real += [faint_topics(seed) for seed in range(2)]
     clouds = [X for seed in (1, 2) for X in (featureless(seed) | plain_shapes(seed)).values()]
     known = [s for seed in (1, 2) for f in (shapes, awkward, further) for s in f(seed).values()]
     known += [shape for seed in range(5) for shape in small(seed).values()]
 
     def measure() -> list[object]:
-        found = [(_graph(X, lens), labels) for X, labels, lens in real + trees]
+        found = [(_graph(X, lens), labels) for X, labels, lens in real]
+        found += [(_graph(X, lens, 25), labels) for X, labels, lens in trees]
         scores = [agreement(graph.membership, labels) for graph, labels in found]
         return [
             f"{np.mean(scores[: len(real)]):.3f}",

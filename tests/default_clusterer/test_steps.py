@@ -85,7 +85,8 @@ def test_dimension(columns):
 
 
 @pytest.mark.parametrize(
-    ("cells", "dimension", "is_filled"), [(4, 8, True), (6, 2, True), (7, 8, False), (5, 1, False)]
+    ("cells", "dimension", "is_filled"),
+    [(4, 8, True), (6, 2, True), (7, 8, False), (5, 1, False)],
 )
 def test_short_holes_are_filled_except_on_a_curve(cells, dimension, is_filled):
     no_bridges = np.empty((0, 2), np.int32)
@@ -99,10 +100,11 @@ def test_short_holes_are_filled_except_on_a_curve(cells, dimension, is_filled):
 def test_strands_change_no_component_or_loop(name, n_cubes, monkeypatch):
     X, lens = (TUNED[name]().X, None) if name in TUNED else shapes(0)[name][:2]
     monkeypatch.setattr(constants, "FREE_CONTACTS", 100)
+    # A sheet gets strands only at a separation over 1.
     graphs = []
     for ratio in (0, 100):  # no strands, and as many as can be
         monkeypatch.setattr(constants, "NECK_PER_DIMENSION", ratio)
-        graphs.append(dm.DensityMapper(n_cubes).fit(X, lens=lens).graph_)
+        graphs.append(dm.DensityMapper(n_cubes, separation=1.01).fit(X, lens=lens).graph_)
     assert graphs[1].n_nodes > graphs[0].n_nodes
     assert graphs[1].betti == graphs[0].betti
 

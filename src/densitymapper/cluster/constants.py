@@ -38,5 +38,6 @@ FEWEST_ROWS = 5  # that make a piece of their own
 CURVE_DIMENSION = 1.5  # under this, a hole among a few cells is a small ring
 SHEET_DIMENSION = 3.0  # under this, cells are small beside forks, and chance leaves many holes
 CHANCE_HOLE = 6  # cells: the longest way round a hole that is filled in
+SHEET_HOLE = 9  # the same on a large sheet
 TAIL = 0.25  # of a strand's rows: so few past a fork may be only a stub
 FRAYED = 0.15  # of its links, which the tip of a stub loses to the other branch

@@ -12,6 +12,8 @@ from ..arrays import Bools, Floats, Ints
 from . import constants
 from .links import Links, members, sources
 
+_MANY = 100  # cells
+
 
 def without_chance_holes(touching: Links, bridges: Ints, dimensions: Floats) -> tuple[Links, Links]:
     """The cells that touch, by links, `bridges` or chords, and those that are near.
@@ -22,23 +24,25 @@ def without_chance_holes(touching: Links, bridges: Ints, dimensions: Floats) -> 
     ones = np.ones_like(touching.weights)
     matrix = _plus(csr_array((ones, *touching[1::-1]), (len(dimensions),) * 2), bridges)
     is_wide = dimensions > constants.CURVE_DIMENSION
-    matrix = _plus(matrix, _find_chords(_as_links(matrix), is_wide))
     on_sheet = is_wide & (dimensions < constants.SHEET_DIMENSION)
+    # The more cells a sheet has, the wider is its widest chance hole.
+    on_large_sheet = on_sheet & (on_sheet.sum() > _MANY)
+    longest = np.select([on_large_sheet, is_wide], [constants.SHEET_HOLE, constants.CHANCE_HOLE])
+    matrix = _plus(matrix, _find_chords(_as_links(matrix), longest))
     return _as_links(matrix), _as_links(matrix + matrix[:, on_sheet] @ matrix[on_sheet])
 
 
-def _find_chords(links: Links, may_fill: Bools) -> Ints:
+def _find_chords(links: Links, longest: Ints) -> Ints:
+    """`longest` is, for each cell, the longest way round a hole there that is to be filled."""
     n, origins = len(links.targets), sources(links)
     # With sorted rows, the k-th entry by (target, source) is the reverse of the k-th entry.
     reverse = members(links.targets)[1]
     # The first link of each cell to an earlier one makes a forest, which later links join up.
     tree = links.starts[:-1][np.diff(links.starts) > 0]
     tree = tree[links.targets[tree] < origins[tree]]
-    chords = np.empty((constants.CHANCE_HOLE * n, 2), np.int32)
-    scratch = np.full((3, len(may_fill)), -1), np.empty(n, np.int64), np.zeros(n, bool)
-    return chords[
-        : _chords(links, origins, reverse, tree, may_fill, constants.CHANCE_HOLE, *scratch, chords)
-    ]
+    chords = np.empty((longest.max(initial=0) * n, 2), np.int32)
+    scratch = np.full((3, len(longest)), -1), np.empty(n, np.int64), np.zeros(n, bool)
+    return chords[: _chords(links, origins, reverse, tree, longest, *scratch, chords)]
 
 
 def _plus(matrix: csr_array, pairs: Ints) -> csr_array:
@@ -56,8 +60,7 @@ def _chords(
     origins: Ints,
     reverse: Ints,
     tree: Ints,
-    may_fill: Bools,
-    longest: int,
+    longest: Ints,
     scratch: Ints,
     pending: Ints,
     is_known: Bools,
@@ -90,9 +93,10 @@ def _chords(
                         n_pending = learn(theirs if is_known[ours] else ours, n_pending)
         if not is_known[link]:
             first, last = origins[link], targets[link]
-            size = _search(links, is_known, first, last, longest - 1, before, queue)
+            depth = max(longest[first], longest[last]) - 1
+            size = _search(links, is_known, first, last, depth, before, queue)
             cell = before[last]
-            while cell >= 0 and cell != first and (may_fill[first] or may_fill[last]):
+            while cell >= 0 and cell != first:
                 chords[n_chords, 0], chords[n_chords, 1] = cell, last
                 n_chords, cell = n_chords + 1, before[cell]
             for at in range(size):
