@@ -6,81 +6,75 @@ python -m benchmarks.ablation
 from unittest.mock import patch
 
 import numpy as np
+from numpy.random import default_rng
+from sklearn.metrics import adjusted_mutual_info_score
 
 import densitymapper as dm
-from densitymapper.cluster import constants
-from densitymapper.datasets import Shape, awkward, shapes
+from densitymapper.datasets import awkward, shapes
+from densitymapper.skeleton import constants
 
 from .further_shapes import further, small
+from .hard_shapes import HARD_SHAPES
 from .isolate import note
+from .made_up import Cycle, cell_cycle, cloud, differentiation, plain_shapes
 from .markdown import table
-from .real_data import TUNED, featureless, lineage, plain_shapes
-from .scores import agreement, is_path, tips
+from .real_data import TUNED, seasons
+from .recipes import ours
+from .scores import is_path
+from .structure import cycle_score, tree_scores
 
 # For each constant, the value under which its rule does nothing, or nearly.
 OFF = {
     "LINKS_PER_LOG": 1.0,
     "RANK_DECAY": 0.0,
-    "RESOLUTION": 1.0,
-    "CELL_POINTS": 0,
-    "POINTS_PER_RESOLUTION": 1,
+    "CELL_POINTS": 1,
+    "COARSE": constants.FINE,
+    "FINE": 2.0,
+    "CURVE": 0.0,
+    "SHEET": 0.5,
+    "CLOUD": 1.01,
+    "NECK": 0.0,
+    "DEEP_NECK": 1e3,
+    "SEAM": 0.0,
+    "LONG": 1e9,
+    "MAIN_CUT": 0.0,
+    "CLUMP": 0,
+    "VALLEY": -1e3,
+    "HINT": 0.0,
     "TEAR": 0.0,
-    "LOW_DIMENSION": 1e3,
-    "VALLEY": 1e3,
-    "TEAR_SLACK": 0.0,
-    "NECK_SLACK": 0.0,
-    "NECK_PER_DIMENSION": 1e3,
-    "NECK_PER_CONTACT": 1e3,
-    "FREE_CONTACTS": 0,
-    "TUBE_NECK": 1e3,
-    "TUBE_SHARE": 0.0,
-    "IMBALANCE": 0.0,
-    "LOPSIDED": 1e9,
-    "GAP": 1e3,
-    "BRIDGE": 0.0,
-    "OUTLIER": 1e3,
-    "CLIFF": 1e3,
-    "PLATEAU": -1.0,
-    "CLIFF_LINKS": 1,
-    "CLEAR_SHARE": 0.0,
-    "FEWEST_ROWS": 1,
-    "CURVE_DIMENSION": 0.0,
-    "SHEET_DIMENSION": 0.0,
-    "CHANCE_HOLE": 3,
-    "SHEET_HOLE": 3,
-    "FRAYED": 0.0,
+    "TEAR_DENSITY": 1e3,
+    "STRONG": 0.0,
+    "SIDEWAYS": constants.STRONG,
+    "LONG_WAY": 10**6,
+    "HOLE": 0.0,
     "TAIL": 0.0,
+    "GAP": 1e3,
+    "FAR": 1e3,
+    "PLATEAU": 0.0,
+    "WIDEST_BRIDGE": 1e3,
+    "FEW": 1,
+    "SHORT": 0,
+    "MESH_HOLE": 3,
 }
-_COVERS = [(10, 0.1), (30, 0.25), (80, 0.1)]
-
-
-def _graph(X: np.ndarray, lens: np.ndarray | None = None, n_cubes: int = 16) -> dm.MapperGraph:
-    return dm.DensityMapper(n_cubes).fit(X, lens=lens).graph_
-
-
-def _wrong_covers(shape: Shape) -> int:
-    mapper = dm.DensityMapper(10).fit(shape.X, lens=shape.lens)
-    graphs = (mapper.update(n_cubes=n, perc_overlap=overlap).graph_ for n, overlap in _COVERS)
-    return sum(graph.betti != shape.betti for graph in graphs)
 
 
 def main() -> None:
     real = [load() for load in TUNED.values()]
-    trees = [lineage(seed) for seed in range(1, 13)]
-    clouds = [X for seed in (1, 2) for X in (featureless(seed) | plain_shapes(seed)).values()]
-    known = [s for seed in (1, 2) for f in (shapes, awkward, further) for s in f(seed).values()]
-    known += [shape for seed in range(5) for shape in small(seed).values()]
+    trees = [differentiation(default_rng(seed)) for seed in range(20)]
+    cycles = [cell_cycle(default_rng(seed)) for seed in range(15)]
+    cycles += [Cycle(*seasons(days)) for days in range(55, 105, 10)]
+    clouds = [cloud(default_rng(seed)) for seed in range(32)] + [*plain_shapes(1).values()]
+    known = [shape for f in (shapes, awkward, further, small) for shape in f(1).values()]
+    known += [family(default_rng(seed)) for family in HARD_SHAPES for seed in range(5)]
 
     def measure() -> list[object]:
-        found = [(_graph(X, lens), labels) for X, labels, lens in real]
-        found += [(_graph(X, lens, 25), labels) for X, labels, lens in trees]
-        scores = [agreement(graph.membership, labels) for graph, labels in found]
+        scores = [adjusted_mutual_info_score(case.labels, ours(case.X).branches) for case in real]
+        means = np.mean(scores), *tree_scores(ours, trees), cycle_score(ours, cycles)
+        graphs = (dm.DensityMapper().fit(shape.X, lens=shape.lens).graph_ for shape in known)
         return [
-            f"{np.mean(scores[: len(real)]):.3f}",
-            f"{np.mean(scores[len(real) :]):.3f}",
-            sum(len(tips(graph)) != 4 for graph, _ in found[len(real) :]),
-            sum(not is_path(_graph(X)) for X in clouds),
-            sum(map(_wrong_covers, known)),
+            *(f"{mean:.2f}" for mean in means),
+            sum(found.branches.max() > 0 or not is_path(found) for found in map(ours, clouds)),
+            sum(graph.betti != shape.betti for graph, shape in zip(graphs, known, strict=True)),
         ]
 
     rows = [["none", *measure()]]
@@ -88,9 +82,10 @@ def main() -> None:
         note(name)
         with patch.object(constants, name, value):
             rows.append([f"`{name}`", *measure()])
-    counts = f"of {len(trees)}", f"of {len(clouds)}", f"of {len(known) * len(_COVERS)}"
-    header = "Wrong lineages, {}|Clouds that are no path, {}|Wrong shapes, {}".format(*counts)
-    print(table(["Rule turned off", "Real data", "Lineage", *header.split("|")], rows))
+    header = ["Rule turned off", "AMI", "Routes", "Trees", "Goes round"]
+    print(
+        table([*header, f"Split clouds, of {len(clouds)}", f"Wrong shapes, of {len(known)}"], rows)
+    )
 
 
 if __name__ == "__main__":

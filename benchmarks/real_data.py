@@ -1,8 +1,9 @@
-"""Real data with known groups, and made-up data with none. No tool is ever shown a label.
+"""Real data with known groups. No tool is ever shown a label.
 
 The labels are the publishers' own. wine, cancer and digits are scikit-learn's copies of UCI sets.
 penguins is from Palmer Station (Gorman and others, 2014), mnist from LeCun, Cortes and Burges, and
-pbmc from 10x Genomics (Zheng and others, 2017). The rest are the KEEL repository's UCI sets.
+pbmc from 10x Genomics (Zheng and others, 2017). The weather is NOAA's. The rest are the KEEL
+repository's UCI sets.
 """
 
 import sys
@@ -14,10 +15,9 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
-from sklearn.preprocessing import normalize, scale
+from sklearn.preprocessing import scale
 
 from densitymapper.arrays import Floats, Ints
-from densitymapper.datasets import lift, segment
 
 from .isolate import ROOT, run
 
@@ -65,6 +65,15 @@ def keel(name: str) -> Case:
     return _standardised(table.iloc[:, :-1].to_numpy(float), table.iloc[:, -1])
 
 
+def seasons(days: int) -> tuple[Floats, Floats]:
+    """Four years of Seattle's weather in sliding windows, and each one's angle in the year."""
+    from vega_datasets import data
+
+    daily = scale(data.seattle_weather().select_dtypes("number"))
+    X = np.hstack([daily[start : len(daily) - days + start] for start in range(days)])
+    return X, 2 * np.pi * np.arange(len(X)) / 365.25
+
+
 def over_time(case: Case, seed: int, groups: int = 20) -> Case:
     """Real rows with made-up dates: each group comes and goes, as topics do."""
     rng = np.random.default_rng(seed)
@@ -76,63 +85,18 @@ def over_time(case: Case, seed: int, groups: int = 20) -> Case:
 # The default clusterer's constants were set on the first of these groups, and not on the second.
 TUNED: dict[str, Callable[[], Case]] = {
     "wine": lambda: _standardised(*load_wine(return_X_y=True)),
+    "cancer": lambda: _standardised(*load_breast_cancer(return_X_y=True)),
     "penguins": penguins,
     "digits": lambda: Case(*load_digits(return_X_y=True)),
     "statlog": partial(keel, "segment"),
     "pbmc": pbmc,
     "mnist": mnist,
-    "mnist-time": lambda: over_time(mnist(), 1),
 }
 HELD_OUT: dict[str, Callable[[], Case]] = {
-    "cancer": lambda: _standardised(*load_breast_cancer(return_X_y=True)),
     "pendigits": partial(keel, "penbased"),
     "satimage": partial(keel, "satimage"),
     "texture": partial(keel, "texture"),
     "vehicle": partial(keel, "vehicle"),
+    "letter": partial(keel, "letter"),
+    "spam": partial(keel, "spambase"),
 }
-
-
-def featureless(seed: int) -> dict[str, Floats]:
-    """One cloud each, so the right graph is a path."""
-    rng = np.random.default_rng(seed)
-    sizes = [(150, 5), (350, 4), (700, 50), (2000, 12), (5000, 100), (3000, 384)]
-    bells = {
-        f"bell {n}×{d}": rng.normal(size=(n, d)) / np.arange(1, d + 1) ** 0.5 for n, d in sizes
-    }
-    return bells | {"cube": rng.uniform(size=(3000, 6)), "tails": rng.standard_t(4, (3000, 20))}
-
-
-def plain_shapes(seed: int) -> dict[str, Floats]:
-    """More paths: small samples, skewed columns, and thin shapes with noise in many columns."""
-    rng = np.random.default_rng(seed)
-    return {
-        "noisy sheet": lift(rng, rng.uniform(size=(3000, 2)) * [1.5, 1], 50, 0.03),
-        "noisy flat bell": lift(rng, rng.normal(size=(2000, 2)), 20, 0.08),
-        "noisy tube": lift(rng, segment(rng, 2000, (0, 0), (5, 0), 0.1), 20, 0.1),
-        "bell 60×3": rng.normal(size=(60, 3)),
-        "bell 100×10": rng.normal(size=(100, 10)),
-        "bell 1000×2": rng.normal(size=(1000, 2)),
-        "square": rng.uniform(size=(200, 2)),
-        "skewed": rng.lognormal(size=(1000, 6)),
-    }
-
-
-def lineage(seed: int, n: int = 3000, columns: int = 60) -> Case:
-    """A noisy tree in many columns, with time as the lens: one piece, no loop and four ends."""
-    rng = np.random.default_rng(seed)
-    ends, parts = [(np.zeros(columns), 0)], []
-    for branch, parent in enumerate([0, 1, 1, 2, 2, 3]):
-        (start, time), step = ends[parent], 6 * normalize(rng.normal(size=(1, columns)))[0]
-        along = rng.uniform(size=n // 6)
-        parts.append((start + along[:, None] * step, np.full(n // 6, branch), time + along))
-        ends.append((start + step, time + 1))
-    X, labels, lens = map(np.concatenate, zip(*parts, strict=True))
-    return Case(X + rng.normal(0, 0.55, X.shape), labels, lens)
-
-
-def faint_topics(seed: int, n: int = 3000) -> Case:
-    """Forty groups that barely stand out of their noise, as the topics of short texts do."""
-    rng = np.random.default_rng(seed)
-    topics = rng.integers(40, size=n)
-    X = 0.62 * rng.normal(size=(40, 50))[topics] + rng.normal(size=(n, 50))
-    return Case(X, topics, rng.uniform(size=n))

@@ -21,6 +21,7 @@ from densitymapper.arrays import Bools
 from densitymapper.datasets import GRID, Shape, awkward, shapes
 
 from .further_shapes import further
+from .hard_shapes import HARD_SHAPES
 from .isolate import REQUIREMENTS, ROOT, call, note
 from .markdown import table
 from .robustness_picture import draw
@@ -105,6 +106,17 @@ def further_scores(seeds: int) -> Iterator[str]:
     return scores("further", hits(further, tools, seeds))
 
 
+def hard_scores() -> Iterator[str]:
+    seeds = range(200, 240)  # no constant was set on these
+    yield f"## Hard shapes, at the defaults, of {len(seeds)}"
+    rows = []
+    for family in HARD_SHAPES:
+        cases = [family(np.random.default_rng(seed)) for seed in seeds]
+        right = [[s.betti] == found for s, found in zip(cases, automatic(cases), strict=True)]
+        rows.append([f"`{family.__name__}`", sum(right)])
+    yield table(["", "Right"], rows)
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__, formatter_class=RawDescriptionHelpFormatter)
     parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
@@ -119,6 +131,7 @@ def main() -> None:
         'loops are exactly right. n_cubes="auto" makes one graph for each seed.',
         *(part for family in found for part in scores(family, found[family])),
         *further_scores(options.seeds),
+        *hard_scores(),
         sep="\n\n",
     )
     if options.picture:

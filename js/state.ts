@@ -61,6 +61,8 @@ export interface Graph {
     colours: string[];
     ramp: Ramp;
   };
+  /** Pairs of nodes whose branches only touch. They are no edges. */
+  contacts: [number, number][];
   rows: number;
   components: number;
   loops: number;

@@ -45,6 +45,7 @@ FINDINGS = {
     """,
     "time-series": """
         assert w.graph.betti == (1, 1)
+        assert firm[0] >= 0.7 > pd.Series(frail).median()
         assert dm.DensityMapper().fit(stretches(7)).graph_.betti == (1, 0)
     """,
     "kepler-mapper": """

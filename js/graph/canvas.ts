@@ -1,7 +1,7 @@
 // Keeps Cytoscape's elements equal to the looks, touching only those that differ.
 import cytoscape, { type Core, type ElementDefinition, type StylesheetJson } from "cytoscape";
 import type { Theme } from "../kit/theme";
-import type { EdgeLook, Looks, NodeLook } from "./looks";
+import { CONTACT, type ContactLook, type EdgeLook, type Looks, type NodeLook } from "./looks";
 
 const SLICES = Array.from({ length: 16 }, (_, slice) => slice);
 // Cytoscape takes long over each new element, so a large graph arrives over several frames.
@@ -51,6 +51,12 @@ function stylesheet({ ink, rim, accent, paper }: Theme): StylesheetJson {
     },
     "edge.bent": { "curve-style": "unbundled-bezier", "control-point-distances": "data(bend)" },
     "edge.picked": { "line-color": ink },
+    "edge.contact": {
+      "curve-style": "straight",
+      "line-style": "dashed",
+      "line-dash-pattern": CONTACT.dashes,
+      events: "no",
+    },
     ".hidden": { display: "none" },
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style })) as StylesheetJson;
@@ -83,6 +89,14 @@ function edgeOf(look: EdgeLook, index: number): ElementDefinition {
   };
 }
 
+function contactOf({ from, to, opacity }: ContactLook): ElementDefinition {
+  const ends = { source: `n${from}`, target: `n${to}` };
+  return {
+    data: { id: `c${from}-${to}`, ...ends, size: CONTACT.width, colour: CONTACT.colour, opacity },
+    classes: ["contact"],
+  };
+}
+
 export class Canvas {
   readonly cy: Core;
   private drawn = new Map<string, string>();
@@ -111,12 +125,13 @@ export class Canvas {
     this.cy.style(stylesheet(theme));
   }
 
-  draw({ nodes, edges }: Looks, onPainted: () => void): void {
+  draw({ nodes, edges, contacts }: Looks, onPainted: () => void): void {
     const { cy } = this;
     const drawn = new Map<string, string>();
     const added: ElementDefinition[] = [];
     cy.batch(() => {
-      for (const definition of [...nodes.map(nodeOf), ...edges.map(edgeOf)]) {
+      const elements = [...nodes.map(nodeOf), ...contacts.map(contactOf), ...edges.map(edgeOf)];
+      for (const definition of elements) {
         const { id = "", source, target, ...data } = definition.data;
         const text = JSON.stringify([data, definition.classes]);
         drawn.set(id, text);

@@ -30,15 +30,15 @@ const HEIGHTS = [400, 720] as const;
 
 const clamp = (x: number, low: number, high: number) => Math.min(high, Math.max(low, x));
 
-/** A height at which each strand has room for its nodes and a label. */
+/** A height at which each branch has room for its nodes and a label. */
 export function fittingHeight(scene: Scene | null): number {
   if (!scene?.nodes.ids.length) return HEIGHTS[0];
   const { layout, axes, nodes, nCubes } = scene;
   const [top, bottom] = extent(layout.y) as Point;
   const hasLanes = layout.name === "lens" && axes.length === 1;
   // The inside of a loop spans lanes too, but holds nothing.
-  const strands = (2 * nodes.ids.length) / (nCubes[0] ?? 10);
-  const lanes = hasLanes ? Math.min(bottom - top, strands) : Math.sqrt(nodes.ids.length);
+  const branches = (2 * nodes.ids.length) / (nCubes[0] ?? 10);
+  const lanes = hasLanes ? Math.min(bottom - top, branches) : Math.sqrt(nodes.ids.length);
   // In steps, so that the page does not shift at each move of a slider.
   const wanted = 80 * Math.ceil((lanes * LABELLED_LANE + TOOLBAR + AXIS + 2 * MARGIN) / 80);
   return clamp(wanted, ...HEIGHTS);

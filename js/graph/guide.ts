@@ -21,6 +21,8 @@ export function guide(store: Store): HTMLElement {
         " joins two groups that share rows. So a chain is a gradual change, a fork is where rows " +
           "part ways, and separate pieces have a gap between them.",
       ),
+      !!scene?.contacts.length &&
+        point("A dashed line", " marks two branches that touch, but do not run into each other."),
       point(
         "The lens",
         ` is the value by which rows are sliced before they are grouped.${lens}${placed}`,

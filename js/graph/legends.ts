@@ -2,7 +2,7 @@ import { greatest, least } from "d3-array";
 import { html, label, labelWidth, svg } from "../kit/dom";
 import { clipped, counted, value } from "../kit/format";
 import type { CategoryColouring, Ramp } from "../state";
-import { GREY } from "./looks";
+import { CONTACT, GREY } from "./looks";
 import type { Drawing, Pane } from "./pane";
 
 interface Block {
@@ -79,10 +79,21 @@ function sizeBlock({ scene, frame }: Drawing, zoom: number): Block[] {
   return [{ width: x - 8, height: 42, shapes }];
 }
 
+function contactBlock(): Block {
+  const text = "only touch";
+  const line = svg("path", {
+    d: "M0,21h23",
+    stroke: CONTACT.colour,
+    "stroke-width": CONTACT.width,
+    "stroke-dasharray": CONTACT.dashes.join(" "),
+  });
+  return { width: 29 + labelWidth(text), height: 42, shapes: [line, label(29, 25, text)] };
+}
+
 /** The legends of a pane, wrapped to a width. */
 export function legendsOf({ drawing, cy }: Pane, room: number): SVGSVGElement {
   if (!drawing?.scene.nodes.ids.length) return svg("svg", { width: room, height: 0 });
-  const { colouring, edges } = drawing.scene;
+  const { colouring, edges, contacts } = drawing.scene;
   const besideOthers = room < 640 ? room : room - 380;
   const blocks = [
     colouring.kind === "category" ? categoryBlock(colouring, besideOthers) : rampBlock(colouring),
@@ -91,6 +102,7 @@ export function legendsOf({ drawing, cy }: Pane, room: number): SVGSVGElement {
   if (edges.source.length) {
     blocks.push(rampBlock({ ...edges.ramp, title: `edges: ${edges.ramp.title}` }, true));
   }
+  if (contacts.length) blocks.push(contactBlock());
   let [x, y, bottom] = [0, 0, 42];
   const placed = blocks.map(({ width, height, shapes }) => {
     if (x && x + width > room) [x, y] = [0, bottom + 6];

@@ -26,9 +26,16 @@ export interface EdgeLook extends Look {
   bend: number;
 }
 
+export interface ContactLook {
+  from: number;
+  to: number;
+  opacity: number;
+}
+
 export interface Looks {
   nodes: NodeLook[];
   edges: EdgeLook[];
+  contacts: ContactLook[];
 }
 
 export interface Filters {
@@ -55,6 +62,8 @@ const MOST_SLICES = 16;
 const MOST_SEARCHED = 1500;
 
 export const GREY = "#c4c4c4";
+/** Shows on light and on dark paper. */
+export const CONTACT = { colour: "#8a8a8a", width: 1.2, dashes: [5, 4] };
 
 function pie({ shares, colours }: CategoryColouring, node: number) {
   const least = shares[node].toSorted((a, b) => b - a)[MOST_SLICES] ?? 0;
@@ -77,7 +86,7 @@ function bends({ source, target }: Scene["edges"], gap: number): number[] {
   return result;
 }
 
-/** Which edges cut across several strands. They would else be the boldest lines in the picture. */
+/** Which edges cut across several branches. They would else be the boldest lines in the picture. */
 function crossing({ edges }: Scene, nodes: NodeLook[]): boolean[] {
   const ends = edges.source.map((from, edge) => [nodes[from], nodes[edges.target[edge]]]);
   const step = median(ends, ([a, b]) => Math.hypot(a.x - b.x, a.y - b.y)) ?? 0;
@@ -140,5 +149,8 @@ export function looksOf(
       shown: shown.edges[edge],
     };
   });
-  return { nodes, edges };
+  const contacts = scene.contacts
+    .filter((ends) => ends.every((node) => shown.nodes[node]))
+    .map(([from, to]) => ({ from, to, opacity: Math.min(nodes[from].opacity, nodes[to].opacity) }));
+  return { nodes, edges, contacts };
 }

@@ -3,7 +3,7 @@ import { html, label, replace, svg } from "../kit/dom";
 import { type Theme, themeOf } from "../kit/theme";
 import { labelShapes } from "./labels";
 import { legendsOf } from "./legends";
-import type { EdgeLook, NodeLook } from "./looks";
+import { CONTACT, type ContactLook, type EdgeLook, type NodeLook } from "./looks";
 import { axesOf, type Pane } from "./pane";
 
 const short = (x: number) => Number(x.toFixed(2));
@@ -17,6 +17,17 @@ function edgeShape(edge: EdgeLook, nodes: NodeLook[], { ink }: Theme): SVGElemen
     stroke: edge.picked ? ink : edge.colour,
     "stroke-width": short(edge.width),
     opacity: edge.opacity < 1 && short(edge.opacity),
+  });
+}
+
+function contactShape({ from, to, opacity }: ContactLook, nodes: NodeLook[]): SVGElement {
+  const ends = [nodes[from], nodes[to]].map(({ x, y }) => [x, y].map(short));
+  return svg("path", {
+    d: `M${ends.join("L")}`,
+    stroke: CONTACT.colour,
+    "stroke-width": CONTACT.width,
+    "stroke-dasharray": CONTACT.dashes.join(" "),
+    opacity: opacity < 1 && short(opacity),
   });
 }
 
@@ -65,6 +76,7 @@ export function pictureOf(panes: Pane[]): Picture | null {
     const transform = `translate(${cy.pan().x} ${cy.pan().y}) scale(${cy.zoom()})`;
     const graph = svg("g", { class: "graph", transform, fill: "none" });
     replace(graph, [
+      ...looks.contacts.map((contact) => contactShape(contact, looks.nodes)),
       ...looks.edges.map((edge) => edge.shown && edgeShape(edge, looks.nodes, theme)),
       ...looks.nodes.map((node) => node.shown && nodeShape(node, theme)),
     ]);

@@ -5,7 +5,7 @@ import { html, note, replace, section } from "../kit/dom";
 import { counted, percent } from "../kit/format";
 import type { Store } from "../store";
 
-/** How often each component, branch and loop comes back. */
+/** How often each component, branch, loop, fork and contact comes back. */
 export function supportList(store: Store): HTMLElement {
   const [list, help] = [html("div", { class: "dm-support" }), note("")];
   store.watch(["_support", "_scene", "_labels"], () => {

@@ -33,3 +33,8 @@ def offsets(counts: Ints | Bools) -> Ints:
 def sums_by(labels: Ints, values: NDArray[Any], fewest: int = 0) -> Floats:
     """The sum of the values that have each label, for at least `fewest` labels."""
     return np.asarray(np.bincount(labels, values, fewest), float)
+
+
+def pair_keys(pairs: Ints) -> Ints:
+    """One key for each row of two integers, whichever of them comes first."""
+    return packed(pairs.min(axis=-1), pairs.max(axis=-1))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .arrays import Floats, Ints, offsets, read_only
@@ -20,6 +20,7 @@ from .graph import among_all_rows
 from .pipeline import Pipeline
 from .preparing import Prepared, Request, check, prepare
 from .settings import read_settings
+from .topology.branches import row_branches
 from .tuning.resolution import Choice, choose_resolution
 from .tuning.support import Support, support
 from .tuning.sweep import Cell, Sweep, sweep
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 _FIT_ARGUMENTS = ("lens", "color", "rows")
 
 
-class DensityMapper(BaseEstimator):  # type: ignore[misc]
+class DensityMapper(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     """Mapper whose resolution follows the density of the data.
 
     Parameters
@@ -62,7 +63,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
     clusterer : object with `fit_predict`, optional
         None cuts the neighbour graph at its necks, which needs no radius.
     separation : float
-        How readily the default clusterer parts groups; 0 parts none that touch.
+        Where the default clusterer's hierarchy is cut. At 1, the branches are the finest that the
+        data supports. At 0, all that touches is one branch. Above 1, branches may be chance.
+    n_branches : int, optional
+        Cuts the hierarchy at about this many branches, in place of `separation`.
     weighted : bool
         Pass the kernel to `clusterer` as `sample_weight`.
     nerve : "auto", "adjacent", "multi" or "full"
@@ -76,6 +80,7 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
     Attributes
     ----------
     graph_ : MapperGraph
+    labels_ : the number of each row's branch, or -1 for a row in no node
     columns_ : which columns are features, which were left out and why; prints as one line
     feature_names_in_ : the names of the features, if they are a table's columns
     rows_ : the positions of the rows that were fitted
@@ -101,6 +106,7 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         metric: str | Callable[..., float] = "euclidean",
         clusterer: Any = None,
         separation: float = 1.0,
+        n_branches: int | None = None,
         weighted: bool = False,
         nerve: str = "auto",
         min_intersection: int = 1,
@@ -119,6 +125,7 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         self.metric = metric
         self.clusterer = clusterer
         self.separation = separation
+        self.n_branches = n_branches
         self.weighted = weighted
         self.nerve = nerve
         self.min_intersection = min_intersection
@@ -136,8 +143,9 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         lens : optional
             What the data is sliced along: a column, values, a function of X, a transformer, an
             outlier detector, a `Pseudotime`, or a name such as "eccentricity", "density", "norm",
-            "spectral" or "pc2". A list of names gives several columns. Without it, the lens is the
-            first principal component.
+            "spectral" or "pc2". A list of names gives several columns. Without it, the lens is each
+            row's position along the data, from one end. For a curve or a sheet, and beside a
+            `clusterer`, it is the first principal component.
         color : a column, optional
             The column that the picture will be coloured by. If it holds a few whole numbers, it is
             taken for a label, and is no feature.
@@ -152,6 +160,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         self._finish(prepared, Pipeline(prepared.features, prepared.lens, settings))
         self._features_read = self.features
         return self
+
+    def fit_predict(self, X: Any, y: Any = None, lens: Any = None, **arguments: Any) -> Ints:
+        """`fit`, with the same parameters, and then `labels_`."""
+        return self.fit(X, y, lens, **arguments).labels_
 
     def check(self, X: Any, lens: Any = None, *, color: Any = None) -> Columns:
         """Which columns `fit` would use. It refuses bad data as `fit` does, but is quick."""
@@ -189,7 +201,9 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         return self
 
     def _finish(self, prepared: Prepared, pipeline: Pipeline) -> None:
-        pipeline = pipeline.on(prepared.features, prepared.lens, prepared.geometry)
+        pipeline = pipeline.on(
+            prepared.features, prepared.lens, prepared.geometry, prepared.request.unfolds
+        )
         choice: Choice | None = None
         if isinstance(pipeline.settings["n_cubes"], str):
             choice = choose_resolution(pipeline)
@@ -201,6 +215,12 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         self.rows_: Ints = prepared.rows
         self._prepared: Prepared = prepared
         self._pipeline: Pipeline = pipeline
+
+    @property
+    def labels_(self) -> Ints:
+        """The number of each row's branch, as in `graph_.branches()`; -1 for a row in no node."""
+        check_is_fitted(self)
+        return row_branches(self.graph_)
 
     @property
     def feature_names_in_(self) -> Any:
@@ -230,10 +250,10 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         `lens` is needed only if the fitted lens was given as values.
         """
         check_is_fitted(self)
-        rows, n_rows, values, lens = self._prepared.read_new(X, lens)
+        rows, n_rows, values, read = self._prepared.read_new(X, lens)
         if not len(rows):
             return csr_array((n_rows, self.graph_.n_nodes), dtype=bool)
-        found, counts = self._pipeline.locate(values, lens), np.zeros(n_rows, int)
+        found, counts = self._pipeline.locate(values, read, lens is not None), np.zeros(n_rows, int)
         counts[rows] = np.diff(found.indptr)
         return csr_array((found.data, found.indices, offsets(counts)), (n_rows, found.shape[1]))
 
@@ -248,7 +268,7 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         return sweep(self._pipeline, n_cubes, perc_overlap, on_cell)
 
     def support(self, on_progress: Callable[[int, int], None] | None = None) -> list[Support]:
-        """How often each component, branch and loop comes back when the rows are resampled.
+        """How often each component, branch, loop, fork and contact comes back in resampled rows.
 
         Each result has `.kind`, `.nodes`, `.rows` and `.support`, from 0 to 1. Believe those with
         0.8 or more. `on_progress` is called with the resamples done and their total.
@@ -265,7 +285,7 @@ class DensityMapper(BaseEstimator):  # type: ignore[misc]
         # The neighbour graph is taken as the default clusterer sees it: without its noise.
         points, pairs = pipeline.skeleton().neighbour_graph()
         rows = pipeline.neighbours().space.rows[points]
-        return reeb_distance(self.graph_, pairs, self._prepared.lens.values[rows, 0])
+        return reeb_distance(self.graph_, pairs, pipeline.lens.values[rows, 0])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

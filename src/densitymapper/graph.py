@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -47,15 +47,18 @@ class MapperGraph:
     lens: Lens
     index: Any  # the table's row labels (a pandas Index), or None when rows go by position
     settings: Mapping[str, Any]  # the estimator's parameters, with "auto" resolved
+    # (contacts, 2): the nodes at which two branches only touch. They are no edges.
+    contacts: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
     columns: Columns | None = None  # what it was built from; None if it was imported
     extents: Extents | None = None  # the base intervals, and how far the widened sets reach
     across: Floats | None = None  # each row's place along the main direction across the lens
     _beta: Floats | Callable[[], Floats] | None = None  # a function, if the fit had no need of it
+    _row_branches: Ints | None = None  # from the default clusterer's hierarchy; -1 for none
     _parallel_rows: Mapping[int, Ints] | None = None  # the rows of each parallel edge
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if isinstance(value := getattr(self, field.name), np.ndarray):
+        for each in fields(self):
+            if isinstance(value := getattr(self, each.name), np.ndarray):
                 read_only(value)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -64,7 +67,7 @@ class MapperGraph:
             name: repr(value) if "<" in getattr(value, "__qualname__", "") else value
             for name, value in self.settings.items()
         }
-        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        state = {each.name: getattr(self, each.name) for each in fields(self)}
         return state | {"_beta": self.beta, "settings": settings}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -161,9 +164,10 @@ class MapperGraph:
         return betti(self)
 
     def branches(self) -> list[Branch]:
-        """The stretches between forks and ends, largest first.
+        """The branches, largest first. Each has `.nodes` and `.rows`, and no node is in two.
 
-        Each has `.nodes` and `.rows`, and each node is in exactly one.
+        Under the default clusterer a branch is one kind of row. In any other graph it is a stretch
+        between forks and ends.
         """
         from .topology.branches import branches
 
@@ -243,6 +247,7 @@ def among_all_rows(graph: MapperGraph, positions: Ints, others: Unassigned) -> M
         return graph
     spread = partial(spread_out, positions, len(positions) + len(others))
     beta, parallel = graph._beta, graph._parallel_rows
+    branches = graph._row_branches
     return replace(
         graph,
         node_rows=positions[graph.node_rows].astype(graph.node_rows.dtype),
@@ -250,12 +255,13 @@ def among_all_rows(graph: MapperGraph, positions: Ints, others: Unassigned) -> M
         lens=replace(graph.lens, values=spread(graph.lens.values)),
         across=None if graph.across is None else spread(graph.across),
         _beta=(lambda: spread(graph.beta)) if callable(beta) else spread(beta),
+        _row_branches=None if branches is None else spread(branches, -1),
         _parallel_rows=parallel and {edge: positions[rows] for edge, rows in parallel.items()},
     )
 
 
-def spread_out(positions: Ints, n_rows: int, values: Any) -> Floats:
-    """`values` at `positions`, and NaN for the other rows."""
-    full = np.full((n_rows, *values.shape[1:]), np.nan, values.dtype)
+def spread_out(positions: Ints, n_rows: int, values: Any, missing: float = np.nan) -> Any:
+    """`values` at `positions`, and `missing` for the other rows."""
+    full = np.full((n_rows, *values.shape[1:]), missing, values.dtype)
     full[positions] = values
     return read_only(full)

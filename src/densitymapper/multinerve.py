@@ -3,10 +3,10 @@
 import numpy as np
 
 from .arrays import Ints, offsets
-from .cluster.links import Links
 from .cluster.nodes import Nodes
-from .cluster.places import Places
 from .nerve import Edges
+from .skeleton.links import Links
+from .skeleton.places import Places
 
 
 def split_edges(

@@ -12,11 +12,6 @@ from .arrays import Floats, Ints, read_only
 from .cluster.clusterers import check_clusterer, cluster_sets
 from .cluster.locate import locate
 from .cluster.nodes import Nodes, make_nodes
-from .cluster.places import Places, find_places
-from .cluster.reach import find_reach
-from .cluster.skeleton import Skeleton, find_skeleton
-from .cluster.strands import label_slots
-from .cluster.survey import Survey, take_survey
 from .contraction import contract
 from .cover.beta import find_beta
 from .cover.cover import Cover, Extents, make_cover
@@ -32,16 +27,25 @@ from .multinerve import split_edges
 from .neighbours.geometry import Geometry
 from .neighbours.grain import Lists, find_coded, half_steps, smooth_lists
 from .neighbours.nearest import Neighbours, find_neighbours
+from .neighbours.relation import hides_features
 from .nerve import Edges, overlaps
 from .progress import report
+from .skeleton.constants import CLOUD
+from .skeleton.joining import nodes_at, sew
+from .skeleton.level import Level, cells_alone, find_level
+from .skeleton.places import Places, find_places, label_slots
+from .skeleton.reach import find_reach
+from .skeleton.skeleton import Skeleton, find_skeleton
+from .skeleton.survey import take_survey
+from .skeleton.unfolding import unfold
 from .unassigned import Reason
 
 Result = TypeVar("Result")
 
 _SEARCH = {"spacing", "n_neighbors", "metric"}
 _COVER = _SEARCH | {"n_cubes", "perc_overlap", "limits", "widening", "c_max", "kernel"}
-_SKELETON = _SEARCH | {"separation"}
-_NODES = _COVER | {"clusterer", "separation", "weighted"}
+_LEVEL = _SEARCH | {"separation", "n_branches", "clusterer"}
+_NODES = _COVER | _LEVEL | {"weighted"}
 _settings_of_stage: dict[str, set[str]] = {}
 
 
@@ -79,25 +83,35 @@ def _is_same(old: Any, new: Any) -> bool:
 
 
 class Pipeline:
-    """Never changes, but for filling its cache, so threads can share it."""
+    """Never changes, but for filling its cache, so threads can share it.
 
-    def __init__(self, features: Features, lens: Lens, settings: Mapping[str, Any]) -> None:
-        self.features, self.lens, self.settings = features, lens, dict(settings)
+    If it `unfolds`, the search is in the features alone, and the lens comes from what that finds.
+    `lens` then serves only for curves and sheets, whose shape any lens shows.
+    """
+
+    def __init__(
+        self, features: Features, lens: Lens, settings: Mapping[str, Any], unfolds: bool = False
+    ) -> None:
+        self.features, self._lens, self.settings = features, lens, dict(settings)
+        self.unfolds = unfolds
         self._cells: dict[str, list[Any]] = {name: [] for name in _settings_of_stage}
 
     def but(self, **changes: Any) -> "Pipeline":
         """With other settings, sharing every stage that does not depend on them."""
         changed = {name for name, new in changes.items() if not _is_same(self.settings[name], new)}
-        other = Pipeline(self.features, self.lens, self.settings | changes)
+        other = Pipeline(self.features, self._lens, self.settings | changes, self.unfolds)
         for name, cell in self._cells.items():
             if not changed & _settings_of_stage[name]:
                 other._cells[name] = cell
         return other
 
-    def on(self, features: Features, lens: Lens, geometry: Geometry) -> "Pipeline":
+    def on(
+        self, features: Features, lens: Lens, geometry: Geometry, unfolds: bool = False
+    ) -> "Pipeline":
         """With the same settings, on these data. If they are the same, every stage is shared."""
-        other = Pipeline(features, lens, self.settings)
-        if features is self.features and np.array_equal(lens.values, self.lens.values):
+        other = Pipeline(features, lens, self.settings, unfolds)
+        is_same = features is self.features and unfolds == self.unfolds
+        if is_same and np.array_equal(lens.values, self._lens.values):
             other._cells = dict(self._cells)
         other._cells["geometry"] = [geometry]  # the lens has used it, so it may hold work
         return other
@@ -106,13 +120,34 @@ class Pipeline:
     def geometry(self) -> Geometry:
         return Geometry(self.features.values, self.settings["metric"])
 
-    @_stage({"spacing"})
+    @_stage(_SEARCH)
+    def search(self) -> Neighbours:
+        scale = None if self.unfolds else self.scale()
+        return find_neighbours(self.geometry(), scale, int(self.settings["n_neighbors"]))
+
+    @_stage(_SEARCH)
+    def unfolded(self) -> Lens | None:
+        if not self.unfolds or self.skeleton().is_thin.all():
+            return None
+        values = unfold(self.skeleton())[self.unit_of_row()]
+        return Lens(read_only(values[:, None]), ("position along the data",), ("number",))
+
+    @property
+    def lens(self) -> Lens:
+        return self.unfolded() or self._lens
+
+    @_stage(_SEARCH)
     def scale(self) -> Scale:
         return fit_scale(self.lens.values, self.settings["spacing"])
 
     @_stage(_SEARCH)
     def neighbours(self) -> Neighbours:
-        return find_neighbours(self.geometry(), self.scale(), int(self.settings["n_neighbors"]))
+        """The search, with the lens of each point."""
+        if not self.unfolds:
+            return self.search()
+        given = self.scale().values[self.search().space.rows]
+        lens = self.scale().tamed(given)
+        return replace(self.search(), lens=lens, is_far=(lens != given).any(axis=1))
 
     @_stage(_SEARCH)
     def point_lens(self) -> Floats:
@@ -132,25 +167,46 @@ class Pipeline:
 
     @_stage(_SEARCH)
     def lists(self) -> Lists:
-        neighbours = self.neighbours()
-        is_coded = neighbours.is_far
-        if is_coded.any():
-            is_coded = find_coded(neighbours, find_neighbours(self.geometry(), None, neighbours.k))
-        return smooth_lists(neighbours, is_coded)
+        joined = self.search()
+        is_coded, is_noise = joined.is_far, hides_features(joined.space, CLOUD)
+        if not (is_noise or is_coded.any()):
+            return smooth_lists(joined, is_coded)
+        alone = find_neighbours(self.geometry(), None, joined.k)
+        is_coded = find_coded(joined, alone) if is_coded.any() else is_coded
+        if is_coded.any() or not is_noise:
+            return smooth_lists(joined, is_coded)
+        lists = smooth_lists(alone, alone.is_far)
+        twins = alone.point_of_row[joined.space.rows]
+        return lists._replace(unit_of_point=lists.unit_of_point[twins])
 
     @_stage(_SEARCH)
-    def survey(self) -> Survey:
-        neighbours, k = self.neighbours(), int(self.settings["n_neighbors"])
-        return take_survey(self.lists(), neighbours.point_of_row, neighbours.lens, k)
+    def unit_of_row(self) -> Ints:
+        return self.lists().unit_of_point[self.search().point_of_row]
 
-    @_stage(_SKELETON)
+    @_stage(_SEARCH)
+    def row_of_unit(self) -> Ints:
+        """That of its last point, whose lens a level takes for the unit's."""
+        rows = np.zeros(len(self.lists().positions) + 1, np.intp)
+        rows[self.lists().unit_of_point] = self.search().space.rows
+        return rows
+
+    @_stage(_SEARCH)
     def skeleton(self) -> Skeleton:
-        return find_skeleton(self.survey(), float(self.settings["separation"]))
+        k = int(self.settings["n_neighbors"])
+        points = self.search().point_of_row
+        return find_skeleton(take_survey(self.lists(), points, self.geometry(), k))
 
-    @_stage(_SKELETON)
+    @_stage(_LEVEL)
+    def level(self) -> Level:
+        if self.settings["clusterer"] is not None:  # only the multinerve asks
+            return cells_alone(self.skeleton(), self.neighbours().lens)
+        separation, n_branches = self.settings["separation"], self.settings["n_branches"]
+        return find_level(self.skeleton(), self.neighbours().lens, float(separation), n_branches)
+
+    @_stage(_LEVEL)
     def reach(self) -> tuple[Floats, Floats]:
         """For the default clusterer: where each point is placed, and what it must span."""
-        placed, spans = find_reach(self.skeleton(), self.neighbours().lens)
+        placed, spans = find_reach(self.level())
         if placed.shape[1] > 1:  # spans that meet in each column need not meet in all at once
             spans = np.maximum(spans, to_neighbours(self.neighbours()) / 2)
         return placed, spans
@@ -173,7 +229,7 @@ class Pipeline:
         if self.settings["clusterer"] is None:
             self.reach()
         elif self.settings["nerve"] == "multi":
-            self.skeleton()
+            self.level()
         if self.settings["clusterer"] is None or self.settings["widening"] != "none":
             self.beta()
 
@@ -191,7 +247,7 @@ class Pipeline:
             return cover.sets(values, spans)
         return cover.sets(values, spans, cover.sigmoid(self.point_beta()[points], self.beta()))
 
-    @_stage(_COVER | _SKELETON)
+    @_stage(_COVER | _LEVEL)
     def point_sets(self) -> Sets:
         """Of the points, for the default clusterer."""
         cover = self.cover()
@@ -201,20 +257,19 @@ class Pipeline:
             return cover.sets(self.point_lens())
         return self._widened_sets(slice(None))
 
-    @_stage(_COVER | _SKELETON)
+    @_stage(_COVER | _LEVEL)
     def places(self) -> tuple[Places, Ints]:
         sets = self.point_sets()
-        return find_places(self.skeleton(), sets)
+        return find_places(self.level(), sets)
 
     @_stage(_NODES)
     def nodes(self) -> Nodes:
         check_clusterer(self.settings)
-        return self._strand_nodes() if self.settings["clusterer"] is None else self._cluster_nodes()
+        return self._own_nodes() if self.settings["clusterer"] is None else self._cluster_nodes()
 
-    def _strand_nodes(self) -> Nodes:
+    def _own_nodes(self) -> Nodes:
         sets, point_of_row = self.point_sets(), self.neighbours().point_of_row
-        skeleton, places = self.skeleton(), self.places()
-        labels = label_slots(skeleton, sets, *places)
+        labels = label_slots(self.level(), *self.places())
         report("Clustering")
         reasons = np.where(self.lists().unit_of_point < 0, Reason.CODED_LENS, Reason.ISOLATED)
         return make_nodes(sets, labels, self.cover().kernel.weigh(sets.u), reasons, point_of_row)
@@ -230,18 +285,35 @@ class Pipeline:
         edges = overlaps(nodes, least, None if nerve == "full" else shape(self.cover().grid))
         is_own = self.settings["clusterer"] is None and len(self.lens.names) == 1
         if nerve == "multi" or (nerve == "auto" and is_own):
-            skeleton = self.skeleton()
-            cells = np.where(skeleton.is_core, skeleton.cells, -1)[self.neighbours().point_of_row]
-            return split_edges(edges, nodes, self.places()[0], skeleton.near, cells, least)
+            level = self.level()
+            cells = np.where(level.is_core, level.cells, -1)[self.neighbours().point_of_row]
+            return split_edges(edges, nodes, self.places()[0], level.near, cells, least)
         return edges
 
-    @_stage(_NODES | {"nerve", "min_intersection"})
-    def nerve(self) -> tuple[Nodes, Edges]:
-        nodes = self.nodes()
-        edges = self.edges(nodes)
+    def contracted(self, nodes: Nodes, edges: Edges) -> tuple[Nodes, Edges]:
         if self.settings["widening"] != "local":
             return nodes, edges
         return contract(nodes, edges, len(self.lens.names) > 1 or self.settings["nerve"] == "full")
+
+    @_stage(_NODES | {"nerve", "min_intersection"})
+    def nerve(self) -> tuple[Nodes, Edges]:
+        nodes, edges = self.contracted(self.nodes(), self.edges(self.nodes()))
+        if self.settings["clusterer"] is not None:
+            return nodes, edges
+        least = self.settings["min_intersection"]
+        pairs = nodes_at(seams := self.level().seams, nodes, self.row_of_unit())
+        return sew(seams, pairs, nodes, edges, self.unit_of_row(), least)
+
+    @_stage(_LEVEL)
+    def row_branches(self) -> Ints:
+        return self.level().branches[self.neighbours().point_of_row]
+
+    def _with_branches(self, graph: MapperGraph) -> MapperGraph:
+        if self.settings["clusterer"] is not None:
+            return graph
+        pairs = np.sort(nodes_at(self.level().contacts, self.nerve()[0], self.row_of_unit()))
+        contacts = np.unique(pairs[pairs[:, 0] >= 0], axis=0)
+        return replace(graph, contacts=contacts, _row_branches=self.row_branches())
 
     def extents(self) -> Extents:
         if self.settings["clusterer"] is not None:
@@ -250,7 +322,7 @@ class Pipeline:
             self.point_sets(), self.lens.values[self.neighbours().space.rows]
         )
 
-    @_stage({"metric"})
+    @_stage(_SEARCH)
     def across(self) -> Floats | None:
         if self.settings["metric"] == "precomputed":
             return None
@@ -259,14 +331,17 @@ class Pipeline:
     def graph(self) -> MapperGraph:
         """For comparing settings: without what only pictures need, and with β only if asked."""
         graph = assemble(*self.nerve(), self.lens, None, self.settings, None)
-        return replace(graph, _beta=self.beta)
+        return self._with_branches(replace(graph, _beta=self.beta))
 
     def finished_graph(self) -> MapperGraph:
-        return assemble(*self.nerve(), self.lens, self.features.index, self.settings, self)
+        graph = assemble(*self.nerve(), self.lens, self.features.index, self.settings, self)
+        return self._with_branches(graph)
 
-    def locate(self, values: Any, lens: Floats) -> csr_array:
+    def locate(self, values: Any, lens: Floats, is_lens_given: bool) -> csr_array:
         neighbours, lens = self.neighbours(), self.scale().forward(lens)
-        found = neighbours.of_new_rows(values, self.scale().tamed(lens))
+        found = neighbours.of_new_rows(values, None if self.unfolds else self.scale().tamed(lens))
+        if self.unfolded() and not is_lens_given:
+            lens = neighbours.lens[found[0][:, 0]]
         return locate(self.nerve()[0], neighbours, self.cover().sets(lens), *found)
 
 

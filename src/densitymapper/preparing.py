@@ -42,6 +42,7 @@ class Request:
     lens: list[Part]
     lens_columns: tuple[str, ...] = ()
     is_matrix_lens: bool = False
+    is_default_lens: bool = False
     features: list[str] | Table | None = None
     source: str | None = None  # what `features` is, if it is a table of its own
     colour: tuple[str, ...] = ()
@@ -54,6 +55,11 @@ class Request:
     def feature_table(self) -> Table:
         return self.features if isinstance(self.features, Table) else self.table
 
+    @property
+    def unfolds(self) -> bool:
+        """Whether the default clusterer is to make the lens."""
+        return self.is_default_lens and not self.has_clusterer
+
     def but(self, **arguments: Any) -> "Request":
         """With other values of the estimator's `lens`, `features`, `color` or `rows`."""
         table = self.table
@@ -64,6 +70,7 @@ class Request:
             lens = arguments["lens"]
             changes["lens"] = lens_parts(lens, table)
             changes["lens_columns"] = tuple(table.columns_named_by(lens))
+            changes["is_default_lens"] = lens is None
             changes["is_matrix_lens"] = len(getattr(lens, "shape", ())) == 2
         if "color" in arguments:
             changes["colour"] = tuple(table.columns_named_by(arguments["color"]))

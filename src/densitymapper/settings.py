@@ -73,6 +73,10 @@ _RULES: dict[str, Rule] = {
     "metric": (_is_metric, "one of scikit-learn's metrics, 'precomputed' or a function"),
     "clusterer": (_is_clusterer, "None or an object with fit_predict, such as DBSCAN(0.5)"),
     "separation": (_number(0), "a number from 0 up"),
+    "n_branches": (
+        lambda value: value is None or _is_count(value),
+        "None or a whole number from 1 up",
+    ),
     "weighted": (lambda value: isinstance(value, bool | np.bool_), "True or False"),
     "nerve": _one_of("auto", "adjacent", "multi", "full"),
     "min_intersection": (_is_count, "a whole number from 1 up"),

@@ -11,6 +11,7 @@ import pytest
 from matplotlib.image import imread
 from playwright.sync_api import expect
 from sklearn.cluster import DBSCAN
+from sklearn.datasets import load_digits
 
 import densitymapper as dm
 
@@ -166,6 +167,15 @@ def test_parallel_edges_are_apart_and_have_their_own_rows(visit):
     for edge in range(2):
         view.click(view.edges()[edge])
         assert downloaded(view)[1:] == [[name] for name in ring.index[graph.edge_rows(edge)]]
+
+
+def test_contacts_are_dashed_and_are_no_edges(visit):
+    graph = dm.DensityMapper().fit(load_digits().data).graph_
+    viewer = visit(graph)
+    assert len(graph.contacts) > 3
+    assert sorted(map(sorted, viewer.contacts())) == graph.contacts.tolist()
+    assert len(viewer.edges()) == graph.n_edges
+    expect(viewer.root.get_by_text("only touch")).to_be_visible()
 
 
 def test_labels_stay_text(visit):

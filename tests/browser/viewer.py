@@ -13,7 +13,9 @@ _ELEMENTS = """surface => {
         ...(each.isNode() ? each.renderedPosition() : each.renderedMidpoint()),
     });
     const ordered = (all) => all.sort((a, b) => a.data("index") - b.data("index")).map(facts);
-    return { nodes: ordered(cy.nodes()), edges: ordered(cy.edges()) };
+    const dashed = cy.edges().filter((each) => each.style("line-style") === "dashed");
+    const contacts = dashed.map((each) => each.connectedNodes().map((end) => end.data("index")));
+    return { nodes: ordered(cy.nodes()), edges: ordered(cy.edges().not(dashed)), contacts };
 }"""
 
 
@@ -36,6 +38,9 @@ class Viewer:
 
     def edges(self):
         return self.pane.locator(".dm-surface").evaluate(_ELEMENTS)["edges"]
+
+    def contacts(self):
+        return self.pane.locator(".dm-surface").evaluate(_ELEMENTS)["contacts"]
 
     def places(self):
         return [(node["x"], node["y"]) for node in self.nodes()]

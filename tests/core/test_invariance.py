@@ -52,7 +52,7 @@ def test_a_lens_that_is_constant_but_for_rounding():
 
 @pytest.mark.parametrize("name", ["noise", "years", "tiny"])
 def test_distances_and_sparse_rows_give_the_same_topology(name):
-    X, lens = CASES[name]
-    expected = graph_of(X, lens).betti
+    X, lens, expected, _ = awkward(0)[name]
     on_distances = dm.DensityMapper(25, metric="precomputed").fit(cdist(X, X), lens=lens)
-    assert on_distances.graph_.betti == graph_of(csr_array(X), lens).betti == expected
+    assert on_distances.graph_.betti == expected
+    assert graph_of(csr_array(X), lens).betti == graph_of(X, lens).betti == expected

@@ -27,7 +27,8 @@ def test_scores(family, nerve, mean, least):
     assert min(scores.values()) >= least, scores
 
 
-@pytest.mark.parametrize("name", further(SEED))
+# Rings in such noise are right on most seeds only, so `ring_in_noise` tests them as a family.
+@pytest.mark.parametrize("name", sorted(further(SEED).keys() - {"rings, 5% noise"}))
 def test_further_shapes(name):
     shape = further(SEED)[name]
     graph = dm.DensityMapper().fit(shape.X, lens=shape.lens).graph_

@@ -6,7 +6,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import densitymapper as dm
-from benchmarks.scores import is_path, tips
+from benchmarks.scores import as_found, is_path, tips
 from densitymapper.datasets import ring, rings
 
 
@@ -19,7 +19,9 @@ def graph_of(X, lens=None, **settings):
 def test_a_rounded_column(rows, step, lens):
     rng = np.random.default_rng(rows)
     age = step * np.round(rng.normal(45, 12, rows) / step)
-    assert is_path(graph_of(pd.DataFrame({"age": age, "pay": rng.normal(5e4, 1e4, rows)}), lens))
+    assert is_path(
+        as_found(graph_of(pd.DataFrame({"age": age, "pay": rng.normal(5e4, 1e4, rows)}), lens))
+    )
 
 
 def test_a_rounded_ring_keeps_its_loop():

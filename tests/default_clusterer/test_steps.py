@@ -8,14 +8,15 @@ from sklearn.neighbors import NearestNeighbors
 
 import densitymapper as dm
 from benchmarks.real_data import TUNED
-from densitymapper.cluster import constants
-from densitymapper.cluster.communities import find_cells, find_communities
-from densitymapper.cluster.cuts import parallel_cut
-from densitymapper.cluster.holes import without_chance_holes
-from densitymapper.cluster.links import Links, quotient, shared_neighbour_links, within
 from densitymapper.datasets import shapes
 from densitymapper.neighbours.dimension import inverse_dimensions
 from densitymapper.pipeline import assemble
+from densitymapper.skeleton import constants
+from densitymapper.skeleton.communities import find_communities
+from densitymapper.skeleton.cuts import parallel_cut
+from densitymapper.skeleton.faces import find_chords
+from densitymapper.skeleton.links import Links, quotient, shared_neighbour_links, within
+from densitymapper.skeleton.valleys import Sample, Valleys
 
 
 def lists_of(X, k=10):
@@ -59,8 +60,8 @@ def test_quotients_and_parts():
 
 def test_communities_are_as_good_as_networkx_finds():
     links = shared_neighbour_links(lists_of(TUNED["digits"]().X)[0])
-    labels = find_communities(links, find_cells(links, is_thin=False))[0]
-    net, resolution = nx.from_numpy_array(dense(links)), constants.RESOLUTION
+    net, resolution = nx.from_numpy_array(dense(links)), constants.FINE
+    labels = find_communities(links, None, resolution)
     ours = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     theirs = nx.community.louvain_communities(net, resolution=resolution, seed=0)
     found, best = (nx.community.modularity(net, c, resolution=resolution) for c in (ours, theirs))
@@ -74,7 +75,9 @@ def test_the_parallel_cut_through_a_strip_is_its_width(width):
     scratch = np.zeros(len(labels), np.float32), np.empty(len(labels), np.int32)
     either = np.arange(20 * width, dtype=np.int32)
     for sides in ((0, 1), (1, 0)):
-        assert parallel_cut(links, labels, either, *sides, 0.0, *scratch) == (width, 1)
+        weight, n_links, border = parallel_cut(links, labels, either, *sides, False, *scratch)
+        assert width <= weight <= 1.3 * width  # a contour that ends within a layer has a step
+        assert (n_links, border) == pytest.approx((weight, 1))
         assert not scratch[0].any()
 
 
@@ -84,29 +87,29 @@ def test_dimension(columns):
     assert 1 / inverse_dimensions(distances).mean() == pytest.approx(columns, rel=0.1)
 
 
-@pytest.mark.parametrize(
-    ("cells", "dimension", "is_filled"),
-    [(4, 8, True), (6, 2, True), (7, 8, False), (5, 1, False)],
-)
-def test_short_holes_are_filled_except_on_a_curve(cells, dimension, is_filled):
-    no_bridges = np.empty((0, 2), np.int32)
-    ring = as_links(nx.cycle_graph(cells))
-    touching, _ = without_chance_holes(ring, no_bridges, np.full(cells, dimension))
-    assert nx.is_chordal(nx.from_numpy_array(dense(touching))) == is_filled
+@pytest.mark.parametrize("cells", range(4, 12))
+def test_only_short_faces_are_filled(cells):
+    ring = nx.cycle_graph(cells)
+    ring.add_edges_from(find_chords(as_links(ring), 8).tolist())
+    assert nx.is_chordal(ring) == (cells <= 8)
 
 
-@pytest.mark.parametrize("n_cubes", [7, 20, 45])
-@pytest.mark.parametrize("name", ["digits", "lifted", "topics", "torus"])
-def test_strands_change_no_component_or_loop(name, n_cubes, monkeypatch):
-    X, lens = (TUNED[name]().X, None) if name in TUNED else shapes(0)[name][:2]
-    monkeypatch.setattr(constants, "FREE_CONTACTS", 100)
-    # A sheet gets strands only at a separation over 1.
-    graphs = []
-    for ratio in (0, 100):  # no strands, and as many as can be
-        monkeypatch.setattr(constants, "NECK_PER_DIMENSION", ratio)
-        graphs.append(dm.DensityMapper(n_cubes, separation=1.01).fit(X, lens=lens).graph_)
-    assert graphs[1].n_nodes > graphs[0].n_nodes
-    assert graphs[1].betti == graphs[0].betti
+def depth_between_halves(X):
+    return Valleys(Sample(X, 1), (X[:, 0] > 0).astype(np.int32)).depth([0], [1])
+
+
+def test_one_cloud_has_no_valley_in_any_dimension():
+    rng = np.random.default_rng(0)
+    for draw in [rng.standard_normal, lambda size: rng.uniform(-1, 1, size)] * 100:
+        size = int(50 * 40 ** rng.random()), int(2 * 30 ** rng.random())
+        assert depth_between_halves(draw(size)) < constants.VALLEY
+
+
+@pytest.mark.parametrize("columns", [2, 10, 50])
+def test_two_clouds_have_a_valley(columns):
+    X = np.random.default_rng(0).normal(size=(600, columns))
+    X[:, 0] += np.repeat([-2, 2], 300)
+    assert depth_between_halves(X) > constants.VALLEY
 
 
 @pytest.mark.parametrize("seed", range(5))

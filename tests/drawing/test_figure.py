@@ -98,11 +98,11 @@ def overlapping(some):
 
 
 @pytest.fixture(scope="module")
-def strands(build_graph):
-    """Thirty strands, each with a category of its own."""
+def branches(build_graph):
+    """Thirty branches, each with a category of its own."""
     graph = build_graph(list(range(6)) * 30, [(n, n + 1) for n in range(180) if n % 6 < 5])
-    strand = (graph.membership.T @ (np.arange(180) // 6)) / graph.membership.sum(axis=0)
-    return graph, [f"a_rather_long_category_{each:.0f}" for each in strand]
+    branch = (graph.membership.T @ (np.arange(180) // 6)) / graph.membership.sum(axis=0)
+    return graph, [f"a_rather_long_category_{each:.0f}" for each in branch]
 
 
 def test_a_chain_in_the_force_layout_keeps_its_axes(build_graph):
@@ -114,8 +114,8 @@ def test_a_chain_in_the_force_layout_keeps_its_axes(build_graph):
 
 @pytest.mark.parametrize("layout", ["lens", "force"])
 @pytest.mark.parametrize("size", [(9, 5), (4.5, 5)])
-def test_the_graph_fills_its_axes_and_labels_do_not_overlap(strands, layout, size):
-    graph, kinds = strands
+def test_the_graph_fills_its_axes_and_labels_do_not_overlap(branches, layout, size):
+    graph, kinds = branches
     figure, ax = plt.subplots(figsize=size)
     graph.to_matplotlib(ax=ax, color=kinds, layout=layout, legends=False)
     figure.canvas.draw()
@@ -128,8 +128,8 @@ def test_the_graph_fills_its_axes_and_labels_do_not_overlap(strands, layout, siz
 
 
 @pytest.mark.parametrize("engine", [None, "tight", "constrained"])
-def test_legends_stay_apart_and_inside_a_grid_of_axes(strands, engine):
-    graph, kinds = strands
+def test_legends_stay_apart_and_inside_a_grid_of_axes(branches, engine):
+    graph, kinds = branches
     figure, axes = plt.subplots(2, 2, figsize=(8, 6), layout=engine)
     for ax, (color, layout) in zip(
         axes.flat, product([kinds, "lens"], ["lens", "force"]), strict=True
@@ -145,8 +145,8 @@ def test_legends_stay_apart_and_inside_a_grid_of_axes(strands, engine):
         assert not any(box.count_contains(points) for box in keys)
 
 
-def test_zooming_keeps_its_limits_and_shows_other_labels(strands):
-    graph, kinds = strands
+def test_zooming_keeps_its_limits_and_shows_other_labels(branches):
+    graph, kinds = branches
     figure, ax = plt.subplots(figsize=(4, 3))
     graph.to_matplotlib(ax=ax, color=kinds, legends=False)
     before = texts(figure)

@@ -13,18 +13,18 @@ from densitymapper.explain.text import read_text
 from densitymapper.interop.imported import from_kmapper
 
 SIZES = [150, 120, 90]
-STRAND = np.repeat([0, 1, 2], SIZES)
-ROWS = len(STRAND)
+BRANCH = np.repeat([0, 1, 2], SIZES)
+ROWS = len(BRANCH)
 
 
 @pytest.fixture(scope="module")
 def graph():
-    """Three strands of three nodes. Strand i is branch i."""
+    """Three branches of three nodes. They are numbered in this order."""
     nodes, links = {}, {}
-    for strand in range(3):
-        rows = np.flatnonzero(strand == STRAND)
+    for branch in range(3):
+        rows = np.flatnonzero(branch == BRANCH)
         third = len(rows) // 3
-        ids = [f"cube{cube}_cluster{strand}" for cube in range(3)]
+        ids = [f"cube{cube}_cluster{branch}" for cube in range(3)]
         nodes |= {node: rows[at * third :][: third + 5].tolist() for at, node in enumerate(ids)}
         links |= {a: [b] for a, b in pairwise(ids)}
     lens = np.concatenate([np.linspace(0, 1, size) for size in SIZES])
@@ -39,27 +39,27 @@ def noise(seed=0, columns=20):
 def sentences(topics):
     rng = np.random.default_rng(0)
     filler = [f"word{number}" for number in range(300)]
-    return [f"The {topics[each]} of {' '.join(rng.choice(filler, 8))}." for each in STRAND]
+    return [f"The {topics[each]} of {' '.join(rng.choice(filler, 8))}." for each in BRANCH]
 
 
 def test_a_column_that_is_high_or_low_names_a_branch_whatever_its_units(graph):
-    data = noise().assign(glucose=lambda d: 1e9 + d.pop("gene0") + 4 * (STRAND == 2))
-    data["insulin"] = 1e-6 * (data.pop("gene1") - 4 * (STRAND == 1)).mask(data.index % 7 == 0)
+    data = noise().assign(glucose=lambda d: 1e9 + d.pop("gene0") + 4 * (BRANCH == 2))
+    data["insulin"] = 1e-6 * (data.pop("gene1") - 4 * (BRANCH == 1)).mask(data.index % 7 == 0)
     labels = branch_labels(graph, Table(data))
     assert (labels[1], labels[2]) == ("low insulin", "high glucose")
 
 
 def test_a_category_is_preferred_and_a_cryptic_one_gets_its_columns_name(graph):
-    data = noise().assign(species=np.array(["Adelie", "Gentoo", "Adelie"])[STRAND])
-    data["gene0"] += 5 * (STRAND == 1)
-    data["smoker"] = STRAND == 2
+    data = noise().assign(species=np.array(["Adelie", "Gentoo", "Adelie"])[BRANCH])
+    data["gene0"] += 5 * (BRANCH == 1)
+    data["smoker"] = BRANCH == 2
     labels = branch_labels(graph, Table(data))
     assert (labels[1], labels[2]) == ("Gentoo", "smoker True")
 
 
 def test_the_colours_categories_come_first(graph):
-    digits = np.where(STRAND == 0, np.arange(ROWS) % 2 * 5 + 4, STRAND)
-    table = Table(noise().assign(kind=np.array(["cat", "dog", "eel"])[STRAND]))
+    digits = np.where(BRANCH == 0, np.arange(ROWS) % 2 * 5 + 4, BRANCH)
+    table = Table(noise().assign(kind=np.array(["cat", "dog", "eel"])[BRANCH]))
     labels = branch_labels(graph, table, colour=read_column(digits, "colour"))
     assert labels == {0: "4 and 9", 1: "1", 2: "2"}
 
@@ -88,7 +88,7 @@ def test_what_few_rows_have_is_never_a_label(graph):
 
 def test_sparse_columns_are_labels_but_a_wide_arrays_are_not(graph):
     values = np.random.default_rng(0).poisson(0.2, (ROWS, 50))
-    values[STRAND == 2, 3] += 3
+    values[BRANCH == 2, 3] += 3
     assert branch_labels(graph, Table(sparse.csr_matrix(values[:, :5])))[2] == "high x3"
     assert branch_labels(graph, Table(values)) == {}
 
@@ -122,4 +122,4 @@ def test_every_category_is_listed_with_its_share():
 @pytest.mark.filterwarnings("error")
 def test_an_empty_graph_has_no_labels():
     empty = from_kmapper({"nodes": {}, "links": {}}, lens=np.arange(ROWS))
-    assert branch_labels(empty, Table(noise()), colour=read_column(STRAND, "strand")) == {}
+    assert branch_labels(empty, Table(noise()), colour=read_column(BRANCH, "branch")) == {}

@@ -22,8 +22,10 @@ X = ring()
 @pytest.mark.parametrize("settings", [{}, {"metric": "precomputed"}, {"clusterer": DBSCAN()}])
 def test_scikit_learns_checks(settings, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # one check skips itself without this
-    results = check_estimator(dm.DensityMapper(**settings))
-    assert {result["status"] for result in results} == {"passed"}
+    # This check hands any clusterer a table, and never the distances that its tags ask for.
+    unfit = {"check_clustering": "needs distances"} if "metric" in settings else {}
+    results = check_estimator(dm.DensityMapper(**settings), expected_failed_checks=unfit)
+    assert {each["status"] for each in results if each["check_name"] not in unfit} == {"passed"}
 
 
 @pytest.mark.parametrize(

@@ -101,14 +101,14 @@ def test_a_transformer_is_fitted_as_a_seeded_copy():
 
 @pytest.mark.parametrize("n_columns", [2, 30, 600])
 @pytest.mark.parametrize("form", ["dense", "sparse", "distances"])
-def test_the_default_is_the_first_principal_component(n_columns, form):
+def test_the_first_principal_component(n_columns, form):
     rng = np.random.default_rng(0)
     rows = rng.exponential(size=(120, n_columns)) * np.r_[9, np.ones(n_columns - 1)] + 50
     expected = PCA(1, svd_solver="full").fit_transform(rows)
     if form == "distances":
-        mapper = fit(pairwise_distances(rows), metric="precomputed")
+        mapper = fit(pairwise_distances(rows), "pca", metric="precomputed")
     else:
-        mapper = fit(csr_matrix(rows) if form == "sparse" else rows)
+        mapper = fit(csr_matrix(rows) if form == "sparse" else rows, "pca")
     assert np.allclose(mapper.graph_.lens.values, expected, atol=1e-5)
 
 

@@ -48,7 +48,7 @@ def test_groups_stay_apart_when_every_row_has_gaps(rng):
     assert all(len(set(group[graph.rows(node)])) == 1 for node in range(graph.n_nodes))
 
 
-def test_a_column_that_one_group_lacks_makes_no_strand(rng):
+def test_a_column_that_one_group_lacks_makes_no_branch(rng):
     rows = rng.normal(size=(2000, 3))
     rows[1000:] += [12, 0, np.nan]
     assert dm.DensityMapper().fit(rows).graph_.betti == (2, 0)
@@ -95,7 +95,7 @@ def test_a_named_category_weighs_as_a_numeric_column(rng, standardise, n_levels)
     assert mapper.locate(table.assign(kind="new")).shape == (N, mapper.graph_.n_nodes)
 
 
-def test_a_table_of_mostly_categories_is_a_strand_for_each_kind_of_row(rng):
+def test_a_table_of_mostly_categories_is_a_branch_for_each_kind_of_row(rng):
     table = pd.DataFrame(
         {
             "name": [f"Smith, no. {row}" for row in range(N)],

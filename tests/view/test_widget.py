@@ -44,6 +44,7 @@ def test_every_parameter_is_a_trait_and_the_graph_is_never_stale(widget, table):
         "spacing": "quantile",
         "n_neighbors": 8,
         "separation": 0.5,
+        "n_branches": 3,
         "widening": "sigmoid",
         "c_max": 2.0,
         "kernel": "square",

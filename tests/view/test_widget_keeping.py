@@ -71,7 +71,7 @@ def test_a_file_for_other_data_is_neither_used_nor_overwritten(widget, table, pa
     [
         lambda text: text[:100],
         lambda text: "[1, 2]",
-        lambda text: text.replace('"version": 1', '"version": 2'),
+        lambda text: text.replace('"version": 2', '"version": 3'),
         lambda text: text.replace('"groups": {}', '"groups": {"a": "??"}'),
         lambda text: text.replace('"nerve": "adjacent"', '"nerve": "loose"'),
     ],
@@ -89,8 +89,16 @@ def test_a_file_that_cannot_be_written_is_reported(widget, table, tmp_path):
         widget(table, n_cubes=5, state=tmp_path / "no folder" / "analysis.json")
 
 
-def test_a_file_of_version_1_opens(widget, path):
-    shutil.copy(HERE / "state-version-1.json", path)
+def test_limits_of_version_1_keep_their_lens(widget, path):
+    content = json.loads((HERE / "state-version-1.json").read_text())
+    content["settings"] |= {"lens": None, "limits": [[-5.0, 5.0]]}
+    path.write_text(json.dumps(content))
+    assert widget(np.c_[np.arange(60.0), np.arange(60) // 30 * 100], state=path).lens == "pca"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_version_opens(widget, path, version):
+    shutil.copy(HERE / f"state-version-{version}.json", path)
     w = widget(np.c_[np.arange(60.0), np.arange(60) // 30 * 100], state=path)
     assert (w.n_cubes, w.color, w.clusterer.eps, w.lens) == (4, "groups", 3.0, dm.Pseudotime([0]))
     assert w.groups["first"].tolist() == list(range(30))

@@ -114,7 +114,7 @@ def default_features(
         total = np.linalg.norm(spread_of(table.numbers(others, rows)).deviations)
         for name in lenses:
             spread = spread_of(table.numbers([name], rows)).deviations[0]
-            # As a feature, a lens of a few stages would cut every strand between them.
+            # As a feature, a lens of a few stages would cut every branch between them.
             if spread > _DWARFING_LENS * total > 0 or _is_category_code(table, name):
                 reasons[name] = _LENS
     if len(reasons) == len(table.columns):

@@ -1,7 +1,7 @@
 """Fill gaps by nearest-neighbour hot-deck imputation: a row copies from one that is like it.
 
 A mean, even of neighbours, lands where no row is (the middle of a ring), and all the rows with that
-gap then make a strand of their own. A copied value lands on the data.
+gap then make a branch of their own. A copied value lands on the data.
 """
 
 from dataclasses import dataclass

@@ -82,7 +82,8 @@ class _Attributes(dict[str, Any]):
 def to_networkx(graph: MapperGraph) -> Any:
     """Nodes have membership (their rows), size, cube, component, lens, x, y and, if known, beta.
 
-    Edges have weight (the kernel weight), shared and jaccard. The graph has its settings.
+    Edges have weight (the kernel weight), shared and jaccard. The graph has its settings, and its
+    contacts as pairs of nodes.
     """
     import networkx as nx
 
@@ -91,6 +92,7 @@ def to_networkx(graph: MapperGraph) -> Any:
     network.node_attr_dict_factory = _Attributes
     network.graph = _Attributes(json.loads(json.dumps(dict(graph.settings), default=_plain)))
     network.graph["lens"] = list(graph.lens.names)
+    network.graph["contacts"] = [[graph.node_ids[end] for end in pair] for pair in graph.contacts]
     places = (_EDGE_PIXELS * force_layout(graph) * [1, -1]).tolist()  # Gephi's y runs up
     for number, (facts, (x, y)) in enumerate(zip(_node_facts(graph), places, strict=True)):
         facts |= {"x": x, "y": y, "viz": {"position": {"x": x, "y": y, "z": 0.0}}}

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from ..arrays import Ints, offsets, packed
 from ..cluster.nodes import Nodes
+from ..cover.kernels import EPSILON
 from ..data.frames import row_labels
 from ..data.lens import Lens
 from ..graph import MapperGraph
@@ -77,7 +78,12 @@ def weighted(nodes: Nodes, pipeline: Pipeline, remedy: str) -> Nodes:
         return nodes
     if is_of_points:
         rows = pipeline.neighbours().point_of_row[rows]
-    if nodes.sets.max() >= n_sets or not (data := weights[rows, nodes.sets[held.indices]]).all():
+    data = np.zeros(len(rows))
+    if nodes.sets.max() < n_sets:
+        data = weights[rows, nodes.sets[held.indices]]
+    if is_of_points:  # at a seam, a node takes in a few rows of another, whose set may differ
+        data = data.clip(min=EPSILON * (np.bincount(held.indices, data) > 0)[held.indices])
+    if not data.all():
         raise ValueError(f"This graph was not built with this cover as it is now. {remedy}")
     return replace(nodes, of_rows=csr_array((data, held.indices, held.indptr), held.shape))
 
@@ -118,6 +124,11 @@ def from_kmapper(
             )
         clusterer = None if known["clusterer"] == DEFAULT_CLUSTERER else known["clusterer"]
         pipeline = pipeline.but(min_intersection=least, clusterer=clusterer)
+        if clusterer is None and cover.edges_of(graph) and pipeline.nerve()[0].ids == nodes.ids:
+            # It is the default clusterer's own graph, which also knows its branches and contacts.
+            graph_of_cover = pipeline.finished_graph()
+            if np.array_equal(graph_of_cover.edges, cover.edges_of(graph).ends):
+                return replace(graph_of_cover, lens=read, index=row_labels(X))
         nodes, settings = weighted(nodes, pipeline, "Leave cover out."), dict(pipeline.settings)
         edges = cover.edges_of(graph) or _without_shortcuts(_linked(nodes, ends), nodes, pipeline)
     else:

@@ -7,13 +7,12 @@ from typing import Any
 
 import kmapper as km
 import numpy as np
-from scipy.sparse import csr_array, hstack, issparse
+from scipy.sparse import hstack, issparse
 from sklearn.cluster import DBSCAN
 
 from ..arrays import Ints
 from ..cluster.clusterers import label_with_dbscan
-from ..contraction import contract
-from ..nerve import Edges, overlaps
+from ..nerve import overlaps
 from ..pipeline import Pipeline
 from .dictionary import DEFAULT_CLUSTERER, links_and_simplices
 from .imported import connect, read_nodes, weighted
@@ -83,24 +82,35 @@ class KeplerMapper(km.KeplerMapper):  # type: ignore[misc]
         n_cubes = len(list(cover.fit(numbered)))
         if self.verbose > 0:
             print(f"Creating {n_cubes} hypercubes.")
+        edges, least = None, nerve.min_intersection if nerve else 1
+        is_own_nerve = nerve is None or (is_auto and isinstance(nerve, DensityNerve))
+        settings = (
+            {"nerve": nerve.nerve if nerve else "auto", "min_intersection": least}
+            if is_own_nerve
+            else {}
+        )
+        nodes: Members
         if is_auto:
-            nodes = _default_nodes(cover, numbered, X, precomputed)
+            pipeline = _default_pipeline(cover, numbered, X, precomputed).but(**settings)
+            found, edges = pipeline.nerve()
+            members = np.split(found.rows.indices, found.rows.indptr[1:-1])
+            nodes = defaultdict(
+                list, zip(found.ids, (rows.tolist() for rows in members), strict=False)
+            )
         else:
             nodes = _nodes(_sets(cover, numbered), X, clusterer, precomputed)
         if remove_duplicate_nodes:
-            nodes = self._remove_duplicate_nodes(nodes)
-        edges, least = None, nerve.min_intersection if nerve else 1
-        if nerve is None or (is_auto and isinstance(nerve, DensityNerve)):
-            pipeline = cover.pipeline.but(
-                nerve=nerve.nerve if nerve else "auto", min_intersection=least
-            )
-            kept, edges = _as_estimator(
-                nodes, pipeline.but(clusterer=None) if is_auto else pipeline
-            )
-            nodes = defaultdict(list, {node: nodes[node] for node in kept})
-            links, simplices = links_and_simplices(kept, edges.ends)
+            count, nodes = len(nodes), self._remove_duplicate_nodes(nodes)
+            edges = edges if len(nodes) == count else None
+        if is_own_nerve:
+            if edges is None:
+                pipeline = pipeline if is_auto else cover.pipeline.but(**settings)
+                read = weighted(read_nodes(nodes, len(numbered)), pipeline, "")
+                read, edges = pipeline.contracted(read, connect(read, pipeline))
+                nodes = defaultdict(list, {node: nodes[node] for node in read.ids})
+            links, simplices = links_and_simplices(tuple(nodes), edges.ends)
         else:
-            links, simplices = _compute(nerve, nodes, len(numbered))
+            edges, (links, simplices) = None, _compute(nerve, nodes, len(numbered))
         if isinstance(cover, DensityCover) and (edges or not isinstance(nerve, DensityNerve)):
             cover.remember(nodes, links, edges)
 
@@ -174,7 +184,7 @@ def _nodes(sets: list[Ints], X: Any, clusterer: Any, precomputed: bool) -> Membe
     return nodes
 
 
-def _default_nodes(cover: Any, numbered: Any, X: Any, precomputed: bool) -> Members:
+def _default_pipeline(cover: Any, numbered: Any, X: Any, precomputed: bool) -> Pipeline:
     if _is_grid(cover):
         limits = np.column_stack(cover.bounds_)
         cover = DensityCover(
@@ -186,21 +196,8 @@ def _default_nodes(cover: Any, numbered: Any, X: Any, precomputed: bool) -> Memb
         raise ValueError(
             f"clusterer='auto' needs a kmapper.Cover or a DensityCover; got {cover!r}."
         )
-    nodes = cover.pipeline.but(clusterer=None).nodes()
-    held: csr_array = nodes.rows
-    members = (rows.tolist() for rows in np.split(held.indices, held.indptr[1:-1]))
-    return defaultdict(list, zip(nodes.ids, members, strict=False))
-
-
-def _as_estimator(members: Members, pipeline: Pipeline) -> tuple[tuple[str, ...], Edges]:
-    """The ids of the nodes that stay, and their edges."""
-    nodes = weighted(read_nodes(members, pipeline.features.n_rows), pipeline, "")
-    edges, settings = connect(nodes, pipeline), pipeline.settings
-    if settings["widening"] == "local":
-        nodes, edges = contract(
-            nodes, edges, len(pipeline.lens.names) > 1 or settings["nerve"] == "full"
-        )
-    return nodes.ids, edges
+    pipeline: Pipeline = cover.pipeline.but(clusterer=None)
+    return pipeline
 
 
 def _compute(nerve: Any, nodes: Members, n_rows: int) -> Any:

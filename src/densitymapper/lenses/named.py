@@ -16,7 +16,8 @@ from .landmarks import Summary, density, eccentricity
 
 # What a menu offers, and the `lens` that each entry stands for.
 MENU: dict[str, Any] = {
-    "first principal component": None,
+    "automatic": None,
+    "first principal component": "pca",
     "first two principal components": ["pc1", "pc2"],
     **{name: name for name in ("eccentricity", "density", "norm", "spectral")},
 }

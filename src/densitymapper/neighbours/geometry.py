@@ -14,7 +14,7 @@ from ..progress import one_blas_thread
 from .distinct import Distinct, distinct_in_graph, distinct_in_matrix, distinct_rows
 from .graph_index import landmark_distances, landmark_distances_of_new_rows, symmetric_graph
 from .index import SCANNED_POINTS
-from .metrics import Metric, dense, embedding
+from .metrics import Metric, dense, embedding, squared_distances
 from .pairs import SUMMED_METRICS
 from .reduction import Reduction, fit_reduction
 from .space import Space
@@ -23,6 +23,7 @@ WIDE = 64  # columns; wider rows are reduced
 # In rows emptier than this, such as texts, rare columns carry much that the components would lose.
 _MOSTLY_EMPTY = 0.04
 _SAMPLE_ROWS = 5_000
+_LANDMARKS = 64
 _SAMPLE_ENTRIES = 1_000_000  # short rows allow a larger sample
 
 
@@ -129,6 +130,24 @@ class Geometry:
         if guide is not None:
             guide = replace(guide, features=self._guide_of(self._coordinates_of(values)))
         return replace(space, features=features, rows=np.arange(len(lens)), lens=lens, guide=guide)
+
+    def flattened(self, space: Space) -> Floats:
+        """Euclidean coordinates for rows of a space that `space` made, whatever the metric."""
+        if space.has_coordinates:
+            return space.coordinates()
+        if self._is_graph:
+            return np.column_stack([self._coordinates[space.rows] / space.spread, space.lens])
+        # Classical scaling of a few landmarks, and of every row by its distances to them.
+        chosen = np.arange(0, len(space.rows), 1 + len(space.rows) // _LANDMARKS)
+        measure = squared_distances(space.features, space.rows[chosen], space.metric)
+        squares = measure(space.features[space.rows]) / space.spread**2
+        squares -= squares[chosen].mean(axis=0)
+        squares -= squares.mean(axis=1, keepdims=True)
+        variances, axes = np.linalg.eigh(squares[chosen] / -2)
+        is_real = variances > 1e-6 * variances[-1].clip(1e-30)
+        return np.column_stack(
+            [squares @ axes[:, is_real] / (2 * variances[is_real] ** 0.5), space.lens]
+        )
 
     @one_blas_thread()
     def principal_component(self, number: int = 1) -> tuple[Floats, Callable[[Any], Floats]]:

@@ -3,7 +3,7 @@
 Rounding lays rows out in stripes, repeated measurements in clumps, and a code for "unknown" moves
 some to the end of the lens. Neighbours then stay inside a stripe or a clump, and the data seems to
 fall apart. So a clump counts as one point, a rounded feature is dithered, a lens with few values is
-searched across its steps, and coded rows are left out.
+searched across its steps, and coded rows are left out. Evenly spaced curves are no stripes.
 """
 
 from dataclasses import replace
@@ -20,7 +20,9 @@ from .space import Space
 _SAMPLE = 1000
 _CLUMP_GAP = 4  # times a clump's own width
 _WIDE_STEP = 0.5  # of a neighbourhood's radius: few neighbours cross a wider step
+_LEVEL_SHARE = 0.5  # of a list: with more at its own value of the lens, too few cross the step
 _POINTS_PER_LEVEL = 3  # fewer at a value are not a stripe
+_LONGEST_RING = 70  # points; many shorter curves are the rings of a mesh or a scan
 _FEWEST_LEVELS = 5  # a feature with fewer is a category, whose values really are apart
 
 
@@ -31,7 +33,14 @@ class Lists(NamedTuple):
     distances: Floats
     unit_of_point: Ints  # -1 for a point that is left out
     space: Space  # of the units
-    n_stepped: int = 0  # lens columns that the lists cross, and the distances leave out
+    is_stepped: bool = False  # whether they cross the steps of the lens, which the distances omit
+    is_even_curve: bool = False  # then the lists hold only the neighbours along it
+
+    def shortened(self, k: int) -> "Lists":
+        return self._replace(
+            positions=np.ascontiguousarray(self.positions[:, : k + 1]),
+            distances=np.ascontiguousarray(self.distances[:, : k + 1]),
+        )
 
 
 def longer_lists(lists: Lists, units: Ints, count: int) -> tuple[Ints, Floats]:
@@ -46,6 +55,8 @@ def smooth_lists(neighbours: Neighbours, is_left_out: Bools) -> Lists:
     """The lists of `neighbours` themselves, unless the data has a grain."""
     units = np.arange(len(is_left_out), dtype=np.int32)
     lists = Lists(neighbours.positions, neighbours.distances, units, neighbours.space)
+    if _is_even_curve(lists, len(neighbours.point_of_row)):
+        return _along_the_curve(lists)
     if is_left_out.any():
         lists = _regrouped(lists, np.where(is_left_out, -1, units))
     if (clumps := _clumps(lists)) is not None:
@@ -53,6 +64,30 @@ def smooth_lists(neighbours: Neighbours, is_left_out: Bools) -> Lists:
     if (dithered := _dithered(lists)) is not None:
         lists = _regrouped(lists._replace(space=dithered), np.arange(len(dithered.rows)))
     return _across_steps(lists)
+
+
+def _is_even_curve(lists: Lists, n_rows: int) -> bool:
+    """Whether the points lie at even steps along long curves, as a drawing's do and no sample's."""
+    n, width = lists.positions.shape
+    if width < 6 or n_rows > 1.1 * n:  # rounded rows fill a grid too, but they repeat
+        return False
+    one, two, three, four = lists.distances[:: 1 + n // _SAMPLE, 1:5].T
+    if np.mean((two < 1.5 * one) & (three > 1.4 * two) & (four < 1.3 * three)) < 0.8:
+        return False
+    steps = np.column_stack([np.arange(n).repeat(2), lists.positions[:, 1:3].ravel()])
+    curves = component_labels(n, steps)
+    return bool(curves.max() < 4 or np.median(np.bincount(curves)[curves]) > _LONGEST_RING)
+
+
+def _along_the_curve(lists: Lists) -> Lists:
+    """Two steps each way. An even curve has no chance gaps, so a longer link could only leap."""
+    positions, distances = lists.shortened(4)[:2]
+    reach = 2.5 * distances[:, 1:2]
+    return lists._replace(
+        positions=np.where(distances > reach, positions[:, :1], positions),
+        distances=np.minimum(distances, reach),
+        is_even_curve=True,
+    )
 
 
 def _regrouped(lists: Lists, groups: Ints) -> Lists:
@@ -184,7 +219,9 @@ def _across_steps(lists: Lists) -> Lists:
     if not len(striped):
         return lists
     steps = 2 * np.max([half_steps(space.lens[:, column]) for column in striped], axis=(0, 1))
-    is_stuck = steps > _WIDE_STEP * lists.distances[:, -1]
+    values = space.lens[:, striped]
+    is_level = (values[lists.positions] == values[:, None]).all(axis=2)
+    is_stuck = (steps > 0) & (is_level.mean(axis=1) > _LEVEL_SHARE)
     levels = np.column_stack([_levels(space.lens[:, j], width // 2 + 1) for j in striped])
     flat = replace(
         space, lens=np.where(np.isin(np.arange(space.lens.shape[1]), striped), 0, space.lens)
@@ -197,8 +234,8 @@ def _across_steps(lists: Lists) -> Lists:
             index = build_index(flat.take(near), width)
             found, lengths = index.nearest(flat.take(own), width)
             positions[own], distances[own] = self_first(own, near[index.order][found], lengths)
-    n_stepped = len(striped) if is_stuck.mean() > 0.5 else 0
-    return lists._replace(positions=positions, distances=distances, n_stepped=n_stepped)
+    is_stepped = bool(is_stuck.mean() > 0.5)
+    return lists._replace(positions=positions, distances=distances, is_stepped=is_stepped)
 
 
 def _levels(values: Floats, fewest: int) -> Ints:

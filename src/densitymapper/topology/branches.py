@@ -1,7 +1,8 @@
-"""Branches: the stretches of a graph between its forks and ends."""
+"""Branches: the default clusterer's kinds of row, or else the stretches between forks and ends."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Branch:
-    """A stretch of a graph between forks and ends.
+    """Nodes that hold one kind of row.
 
     Attributes
     ----------
@@ -30,7 +31,7 @@ class Branch:
     rows : array of int
         The sorted positions of the rows in those nodes. Branches share rows where they meet.
     component : int
-        The component that it is part of.
+        The component of its first node.
     """
 
     number: int
@@ -49,7 +50,7 @@ _found: WeakKeyDictionary[MapperGraph, list[Branch]] = WeakKeyDictionary()
 def branches(graph: MapperGraph) -> list[Branch]:
     """The graph's branches, those with the most rows first. Each node is in exactly one."""
     if graph not in _found:
-        paths = branch_paths(graph)
+        paths = stretches(graph) if graph._row_branches is None else _by_kind(graph)
         held, component = rows_held(graph, paths), components(graph)
         rows = np.split(read_only(held.indices.astype(np.intp)), held.indptr[1:-1])
         _found[graph] = [
@@ -59,9 +60,47 @@ def branches(graph: MapperGraph) -> list[Branch]:
     return list(_found[graph])
 
 
-def branch_paths(graph: MapperGraph) -> list[Ints]:
-    """The nodes of each branch, in no order of size, which is far quicker than finding its rows."""
+def stretches(graph: MapperGraph) -> list[Ints]:
+    """The nodes of each stretch between forks and ends, in no order of size."""
     return _paths(_inner_edges(graph), graph.node_lens[:, 0].tolist())
+
+
+def _node_kinds(graph: MapperGraph) -> Ints:
+    """The hierarchy's branch that most of each node's rows are in."""
+    assert graph._row_branches is not None
+    kinds = graph._row_branches[graph.node_rows]
+    shape = graph.n_nodes, kinds.max(initial=0) + 1
+    counts = csr_array((np.ones(len(kinds)), kinds, graph.node_starts.copy()), shape)
+    counts.sum_duplicates()
+    return np.ravel(counts.argmax(axis=1)) if graph.n_nodes else kinds
+
+
+def _by_kind(graph: MapperGraph) -> list[Ints]:
+    kinds, paths = _node_kinds(graph), defaultdict(list)
+    edges = np.unique(graph.edges[np.equal(*kinds[graph.edges].T)], axis=0)
+    for path in _paths(edges, graph.node_lens[:, 0].tolist()):
+        paths[kinds[path[0]]].append(path)
+    return [read_only(np.concatenate(parts)) for parts in paths.values()]
+
+
+def home_nodes(graph: MapperGraph) -> Ints:
+    """For each row, one of its nodes, or -1: that of its own kind which is nearest in the lens."""
+    nodes, lens = np.arange(graph.n_nodes).repeat(graph.node_sizes), graph.lens.values
+    spans = np.nanmax(lens, axis=0) - np.nanmin(lens, axis=0)
+    gaps = (lens[graph.node_rows] - graph.node_lens[nodes]) / np.where(spans > 0, spans, 1)
+    costs = np.square(gaps).mean(axis=1)
+    if graph._row_branches is not None:
+        costs += 2 * (graph._row_branches[graph.node_rows] != _node_kinds(graph)[nodes])
+    least, home = np.full(graph.n_rows, np.inf), np.full(graph.n_rows, -1)
+    np.minimum.at(least, graph.node_rows, costs)
+    best = np.flatnonzero(costs == least[graph.node_rows])[::-1]  # so that the first node wins
+    home[graph.node_rows[best]] = nodes[best]
+    return home
+
+
+def row_branches(graph: MapperGraph) -> Ints:
+    """The number of each row's branch, or -1."""
+    return np.append(node_branches(graph), -1)[home_nodes(graph)]
 
 
 def rows_held(graph: MapperGraph, groups: list[Ints]) -> csr_array:

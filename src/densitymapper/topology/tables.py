@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from .betti import components
-from .branches import node_branches
+from .branches import home_nodes, node_branches
 
 if TYPE_CHECKING:
     from ..graph import MapperGraph
@@ -35,11 +35,10 @@ def node_table(graph: MapperGraph) -> pd.DataFrame:
 def row_table(graph: MapperGraph) -> pd.DataFrame:
     """A row for each of the data's rows, with its index: its component, branch and nodes.
 
-    Where branches meet, a row goes with that of its nodes whose mean lens is nearest its own. A
-    row in no node has an empty list of nodes, and no component or branch.
+    A row in no node has an empty list of nodes, and no component or branch.
     """
     by_row = graph.membership.tocsc()
-    nodes, home = by_row.indices.tolist(), _home_nodes(graph)
+    nodes, home = by_row.indices.tolist(), home_nodes(graph)
 
     def of_home(numbers: Ints) -> Any:
         return pd.array(numbers, "Int64").take(home, allow_fill=True)
@@ -50,19 +49,6 @@ def row_table(graph: MapperGraph) -> pd.DataFrame:
         "nodes": [nodes[start:stop] for start, stop in pairwise(by_row.indptr.tolist())],
     }
     return pd.DataFrame(columns, graph.index)
-
-
-def _home_nodes(graph: MapperGraph) -> Ints:
-    """For each row, the node that holds it and is nearest along the lens; -1 if none holds it."""
-    nodes, lens = np.arange(graph.n_nodes).repeat(graph.node_sizes), graph.lens.values
-    gaps = (lens[graph.node_rows] - graph.node_lens[nodes]) / np.where(
-        (spans := np.nanmax(lens, axis=0) - np.nanmin(lens, axis=0)) > 0, spans, 1
-    )
-    order = np.argsort(np.square(gaps).sum(axis=1), kind="stable")
-    rows, first = np.unique(graph.node_rows[order], return_index=True)
-    home = np.full(graph.n_rows, -1)
-    home[rows] = nodes[order[first]]
-    return home
 
 
 def _in_units(seconds: Floats, kind: str) -> Any:

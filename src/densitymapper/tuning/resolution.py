@@ -7,7 +7,7 @@ import numpy as np
 from ..graph import MapperGraph
 from ..pipeline import Pipeline
 from ..topology.betti import components
-from ..topology.branches import branch_paths
+from ..topology.branches import stretches
 from .sweep import measure_all
 
 _LADDER = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128)
@@ -20,7 +20,7 @@ _GROWTH = 1.3
 _NODES_PER_ROW = 2.5  # for each lens column
 _TALL = 1.5  # times β; a chance hole in the sample is about one neighbourhood tall
 _FLARE_SHARE = 0.01  # of the rows; a smaller branch may come and go, unless most are
-_TOLERANCE = 0.18  # the share of its features in which a graph may differ and keep its shape
+_NEW_FLARES = 0.18  # of those that a cover shows: fewer new ones do not call for a finer cover
 _SHORT = 2  # nodes; a longer flare would have shown in a coarser cover
 _LASTING = 3  # rungs
 _MARGIN = 3  # rungs above the coarsest that works: any finer only adds nodes
@@ -35,8 +35,7 @@ class Choice(NamedTuple):
     betti : (int, int)
         The components and loops of the graph.
     stability : float
-        The share of the resolutions tried at which the graph has about the same components and
-        loops.
+        The share of the resolutions tried at which the graph has the same components and loops.
     stable_range : (int, int)
         The fewest and the most cubes of the run of such resolutions that holds `n_cubes`.
     is_stable : bool
@@ -75,18 +74,12 @@ class _Verdict(NamedTuple):
     def betti(self) -> tuple[int, int]:
         return self.components, self.loops
 
-    def is_like(self, other: "_Verdict") -> bool:
-        """In its components and loops. Among many branches, a few of those are no great change."""
-        change = abs(self.components - other.components) + abs(self.loops - other.loops)
-        features = min(each.components + each.loops + each.flares for each in (self, other))
-        return change <= _TOLERANCE * features
-
 
 def choose_resolution(pipeline: Pipeline) -> Choice:
     verdicts = _climb(pipeline)
     runs: list[list[_Verdict]] = []
     for verdict in verdicts:
-        if runs and verdict.is_like(runs[-1][0]):
+        if runs and verdict.betti == runs[-1][0].betti:
             runs[-1].append(verdict)
         else:
             runs.append([verdict])
@@ -101,7 +94,7 @@ def choose_resolution(pipeline: Pipeline) -> Choice:
     return Choice(
         chosen.n_cubes,
         chosen.betti,
-        float(np.mean([verdict.is_like(chosen) for verdict in verdicts])),
+        float(np.mean([verdict.betti == chosen.betti for verdict in verdicts])),
         (run[0].n_cubes, run[-1].n_cubes),
         bool(lasting),
     )
@@ -123,7 +116,7 @@ def _best_in(run: list[_Verdict]) -> _Verdict:
     for at in range(start + 1, len(run) - _LASTING + 1):
         new = run[at].flares - run[start].flares
         lasts = all(each.flares == run[at].flares for each in run[at : at + _LASTING])
-        if lasts and _TOLERANCE * run[start].flares < new <= run[at].short_flares:
+        if lasts and _NEW_FLARES * run[start].flares < new <= run[at].short_flares:
             start = at
     # A loop between two nodes is easier to see at a resolution that gives it more.
     return next((each for each in run[start:] if not each.has_parallel_edges), run[start])
@@ -190,7 +183,7 @@ def _flares(graph: MapperGraph) -> list[int]:
     is_last = np.diff(part[order], append=-1) != 0
     is_tip = np.bincount(graph.edges.ravel(), minlength=graph.n_nodes) == 1
     is_tip[order[is_last | np.roll(is_last, 1)]] = False
-    paths, node_sizes = branch_paths(graph), graph.node_sizes
+    paths, node_sizes = stretches(graph), graph.node_sizes
     sizes = [int(node_sizes[path].sum()) for path in paths]
     least = len(graph.node_rows) * min(_FLARE_SHARE, 0.1 / max(len(paths), 1))
     flares = (p for p, size in zip(paths, sizes, strict=True) if size >= least and is_tip[p].any())

@@ -1,4 +1,4 @@
-"""How often each component, branch and loop comes back when the rows are resampled."""
+"""How often each part of a graph comes back when the rows are resampled."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats, Ints, offsets
+from ..arrays import Bools, Floats, Ints, offsets, pair_keys
 from ..data.features import Features
 from ..forest import component_labels
 from ..graph import MapperGraph
+from ..neighbours.dimension import inverse_dimensions
 from ..pipeline import Pipeline
+from ..skeleton.constants import CURVE
 from ..topology.betti import components
-from ..topology.branches import branches, rows_held
+from ..topology.branches import branches, main_edges, node_branches, rows_held
 from ..topology.homology import as_bits, loop_space
 from ..topology.loops import Loop, loops
 from ..topology.triangles import filled_triangles
@@ -26,6 +28,9 @@ _SHARE_KEPT = 0.8
 # loop is given more play, because forks slide along it from one sample to the next.
 _SAME_COMPONENT = 0.6
 _SAME_PART = 0.5
+_FORK_PLAY = 2  # edges
+_IN_ORDER = 0.6  # the share of rows that have the next row among their neighbours
+_BLOCK = 2  # neighbourhoods, so that no link leaps one
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,9 +39,10 @@ class Support:
 
     Attributes
     ----------
-    kind : "component", "branch" or "loop"
+    kind : "component", "branch", "loop", "fork" or "contact"
     number : int
-        The component's or branch's number, as in `graph.node_table()`. Loops count from 0.
+        The component's or branch's number, as in `graph.node_table()`. A contact's is its place
+        in `graph.contacts`. Loops and forks count from 0.
     nodes : array of int
     rows : array of int
         The sorted positions of the rows in those nodes.
@@ -60,37 +66,44 @@ def support(
     fitted_rows: Ints,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> list[Support]:
-    """The support of each component, branch and loop of `graph`, in that order.
+    """The support of each component, branch, loop, fork and contact of `graph`, in that order.
 
     `pipeline` built the graph, from the rows at the positions `fitted_rows`. `on_progress` is
     called with the number of resamples done and the number in all.
     """
     if not graph.n_nodes:
         return []
-    cycles = loops(graph)
+    cycles, forks = loops(graph), _forks(graph)
     parts = {
         "component": _grouped(components(graph)),
         "branch": [branch.nodes for branch in branches(graph)],
         "loop": [np.array(loop.nodes) for loop in cycles],
+        "fork": list(forks[:, None]),
+        "contact": list(graph.contacts),
     }
     held = {kind: rows_held(graph, nodes) for kind, nodes in parts.items()}
     returns = []
-    for done, kept in enumerate(_resamples(len(fitted_rows))):
+    for done, kept in enumerate(_resamples(pipeline)):
         if on_progress:
             on_progress(done, _RESAMPLES)
         other, rows = _refit(pipeline, kept), fitted_rows[kept]
-        returns.append(
-            np.r_[
-                _has_twin(
-                    held["component"][:, rows], rows_held(other, _grouped(components(other)))
-                ),
-                _branches_return(graph, held["branch"][:, rows], rows, other),
-                _loops_return(cycles, graph, rows, other)
-                | _short_loops_return(cycles, held["loop"][:, rows], other),
-            ]
-            if other.n_nodes
-            else np.zeros(sum(map(len, parts.values())))
-        )
+        if not other.n_nodes:
+            returns.append(np.zeros(sum(map(len, parts.values()))))
+            continue
+        images = _images(graph, rows, other)
+        theirs = rows_held(other, _grouped(components(other)))
+        is_back = _branches_return if graph._row_branches is None else _kinds_return
+        # A part that was mostly left out has not been seen again, whatever is left of it.
+        is_seen = [2 * each[:, rows].sum(axis=1) >= each.sum(axis=1) for each in held.values()]
+        found = [
+            _has_twin(held["component"][:, rows], theirs, _SAME_COMPONENT),
+            is_back(graph, held["branch"][:, rows], rows, other),
+            _loops_return(cycles, graph, rows, other, images)
+            | _short_loops_return(cycles, held["loop"][:, rows], other),
+            _forks_return(held["fork"][:, rows], other),
+            _contacts_return(graph, rows, other),
+        ]
+        returns.append(np.concatenate(found) & np.concatenate(is_seen))
     if on_progress:
         on_progress(_RESAMPLES, _RESAMPLES)
     shares = iter(np.mean(returns, axis=0).tolist())
@@ -114,12 +127,27 @@ def node_support(graph: MapperGraph, supports: Iterable[Support]) -> Floats:
     return values
 
 
-def _resamples(n_rows: int) -> list[Ints]:
-    """Each row is left out of the same number of them, so that none is luckier than another."""
-    rng = np.random.default_rng(0)
-    turns = rng.permuted(np.tile(np.arange(_RESAMPLES), (n_rows, 1)), axis=1)
+def _resamples(pipeline: Pipeline) -> list[Ints]:
+    """Each row is left out of the same number of them, so that none is luckier than another.
+
+    Where each row is much like the one before, as in a time series, its neighbours would stand in
+    for it. Then whole blocks are left out.
+    """
+    neighbours, rng = pipeline.neighbours(), np.random.default_rng(0)
+    points, blocks = neighbours.point_of_row, np.arange(len(neighbours.point_of_row))
+    some = np.arange(0, len(points) - 1, 1 + len(points) // 1000)
+    is_next = (neighbours.positions[points[some], 1:] == points[some + 1, None]).any(axis=1)
+    # Along a mere curve, sorting the rows would do that too.
+    is_curve = inverse_dimensions(neighbours.distances[points[some]]).mean() * CURVE > 1
+    if (
+        is_next.sum() > _IN_ORDER * len(some)
+        and len(points) > _RESAMPLES * neighbours.k
+        and not is_curve
+    ):
+        blocks = blocks // (_BLOCK * neighbours.k)
+    turns = rng.permuted(np.tile(np.arange(_RESAMPLES), (blocks[-1] + 1, 1)), axis=1)[blocks]
     kept = [np.flatnonzero(turn < round(_SHARE_KEPT * _RESAMPLES)) for turn in turns.T]
-    return [rows if len(rows) > 1 else np.arange(n_rows) for rows in kept]
+    return [rows if len(rows) > 1 else np.arange(len(points)) for rows in kept]
 
 
 def _refit(pipeline: Pipeline, rows: Ints) -> MapperGraph:
@@ -127,7 +155,44 @@ def _refit(pipeline: Pipeline, rows: Ints) -> MapperGraph:
     if pipeline.settings["metric"] == "precomputed":
         values = values[:, rows]
     lens = replace(pipeline.lens, values=pipeline.lens.values[rows])
-    return Pipeline(Features(values), lens, pipeline.settings).graph()
+    return Pipeline(Features(values), lens, pipeline.settings, pipeline.unfolds).graph()
+
+
+def _images(graph: MapperGraph, rows: Ints, other: MapperGraph) -> Ints:
+    """For each node, the most similar one of `other`, or -1."""
+    held = graph.membership[:, rows]
+    match = (held @ other.membership.T).tocoo()
+    match.data = _jaccard(match.data, held.sum(axis=1)[match.row], other.node_sizes[match.col])
+    return np.where(match.sum(axis=1) > 0, np.ravel(match.argmax(axis=1)), -1)
+
+
+def _forks(graph: MapperGraph) -> Ints:
+    return np.flatnonzero(np.bincount(graph.edges[main_edges(graph)].ravel()) > 2)
+
+
+def _forks_return(held: csr_array, other: MapperGraph) -> Bools:
+    """Whether most of each one's rows are still near a fork."""
+    is_near = np.zeros(other.n_nodes, bool)
+    is_near[_forks(other)] = True
+    for _ in range(_FORK_PLAY):
+        is_near[other.edges[is_near[other.edges].any(axis=1)]] = True
+    return np.asarray(held @ (is_near @ other.membership > 0) > _SAME_PART * held.sum(axis=1))
+
+
+def _contacts_return(graph: MapperGraph, rows: Ints, other: MapperGraph) -> Bools:
+    """Whether the branches that hold most of each side's rows still touch, or are now joined."""
+    if not len(graph.contacts):
+        return np.zeros(0, bool)
+    held = (rows_held(each, [b.nodes for b in branches(each)]) for each in (graph, other))
+    image = np.ravel((next(held)[:, rows] @ next(held).T).argmax(axis=1))
+    ours = image[node_branches(graph)[graph.contacts]]
+    theirs = node_branches(other)[np.vstack([other.contacts, other.edges])]
+    return np.isin(pair_keys(ours), pair_keys(theirs[theirs[:, 0] != theirs[:, 1]]))
+
+
+def _kinds_return(graph: MapperGraph, held: csr_array, rows: Ints, other: MapperGraph) -> Bools:
+    """Whether one branch of `other` holds much the same rows."""
+    return _has_twin(held, rows_held(other, [each.nodes for each in branches(other)]), _SAME_PART)
 
 
 def _grouped(labels: Ints) -> list[Ints]:
@@ -142,11 +207,11 @@ def _jaccard(shared: Any, first: Any, second: Any) -> Any:
     return shared / np.maximum(first + second - shared, 1e-12)
 
 
-def _has_twin(ours: csr_array, theirs: csr_array) -> Bools:
+def _has_twin(ours: csr_array, theirs: csr_array, least: float) -> Bools:
     """For each of our sets of rows, whether one of theirs is much the same."""
     shared = (ours @ theirs.T).tocoo()
     match = _jaccard(shared.data, ours.sum(axis=1)[shared.row], theirs.sum(axis=1)[shared.col])
-    return np.isin(np.arange(ours.shape[0]), shared.row[match >= _SAME_COMPONENT])
+    return np.isin(np.arange(ours.shape[0]), shared.row[match > least])
 
 
 def _branches_return(graph: MapperGraph, held: csr_array, rows: Ints, other: MapperGraph) -> Bools:
@@ -186,20 +251,20 @@ def _short_loops_return(cycles: list[Loop], held: csr_array, other: MapperGraph)
         return np.zeros(0, bool)
     theirs = [np.array(loop.nodes) for loop in loops(other)]
     pairs = [nodes for nodes in theirs if len(nodes) == 2]
-    like_any, like_a_pair = (_has_twin(held, rows_held(other, each)) for each in (theirs, pairs))
+    like_any, like_a_pair = (
+        _has_twin(held, rows_held(other, each), _SAME_COMPONENT) for each in (theirs, pairs)
+    )
     return np.where([len(loop.nodes) == 2 for loop in cycles], like_any, like_a_pair)
 
 
-def _loops_return(cycles: list[Loop], graph: MapperGraph, rows: Ints, other: MapperGraph) -> Bools:
+def _loops_return(
+    cycles: list[Loop], graph: MapperGraph, rows: Ints, other: MapperGraph, images: Ints
+) -> Bools:
     """Whether each cycle, traced through the most similar nodes of `other`, is still a loop."""
     if not cycles:
         return np.zeros(0, bool)
     import networkx as nx
 
-    held = graph.membership[:, rows]
-    match = (held @ other.membership.T).tocoo()
-    match.data = _jaccard(match.data, held.sum(axis=1)[match.row], other.node_sizes[match.col])
-    image, has_image = np.ravel(match.argmax(axis=1)), match.sum(axis=1) > 0
     space = loop_space(other.n_nodes, other.edges, filled_triangles(other))
     network = nx.MultiGraph()
     network.add_nodes_from(range(other.n_nodes))
@@ -212,7 +277,7 @@ def _loops_return(cycles: list[Loop], graph: MapperGraph, rows: Ints, other: Map
         return max(choices, key=lambda each: np.isin(rows[other.edge_rows(each)], ours).sum())
 
     def returns(loop: Loop) -> bool:
-        steps = [(int(image[n]), edge) for n, edge in zip(*loop, strict=True) if has_image[n]]
+        steps = [(int(images[n]), edge) for n, edge in zip(*loop, strict=True) if images[n] >= 0]
         # An edge that is walked twice, there and back, is no part of the loop.
         walked: set[int] = set()
         for (start, edge), (end, _) in pairwise(steps + steps[:1]):

@@ -46,6 +46,7 @@ def graph_payload(graph: MapperGraph, version: int, peers: Sequence[MapperGraph]
             "colours": colours.scale_colours(weights, colours.EDGE_SCALE, (low, high)),
             "ramp": ramp(title, "number", round(low, 2), round(high, 2), colours.EDGE_SCALE),
         },
+        "contacts": graph.contacts.tolist(),
     }
 
 
@@ -56,6 +57,7 @@ def undrawn_payload(graph: MapperGraph, version: int) -> Json:
     return _outline(graph, version) | {
         "nodes": {name: [] for name in ("ids", "sizes", "radii", "lens", "branches")},
         "edges": {name: [] for name in edges} | {"ramp": blank},
+        "contacts": [],
         "layout": {"name": "", "x": [], "y": []},
         "colouring": blank | {"values": [], "colours": []},
     }

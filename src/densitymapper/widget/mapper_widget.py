@@ -111,6 +111,7 @@ class MapperWidget(AnyWidget):
     metric = control("metric")
     clusterer = control("clusterer")
     separation = control("separation")
+    n_branches = control("n_branches")
     weighted = control("weighted")
     nerve = control("nerve")
     min_intersection = control("min_intersection")
@@ -330,6 +331,8 @@ class MapperWidget(AnyWidget):
         changes = {name: value}
         if name == "lens" and chosen.differences(chosen.but(lens=value), ["lens"]):
             changes["limits"] = None  # they were in the old lens's units
+        if name == "separation" and value != chosen[name]:
+            changes["n_branches"] = None  # it would overrule the slider
         if name == "color":
             changes["coloured"] = self._coloured(value)
         self._origin.given[name] = given

@@ -13,7 +13,7 @@ PARAMETERS = DensityMapper().get_params()
 # What the estimator is given. `rows` are those in focus.
 ARGUMENTS = ("lens", "rows", *PARAMETERS)
 FIT = (*ARGUMENTS, "compare")
-SLIDERS = {"n_cubes", "perc_overlap", "separation"}
+SLIDERS = {"n_cubes", "perc_overlap", "separation", "n_branches"}
 COLOUR = ("color", "aggregate", "palette", "period")
 
 

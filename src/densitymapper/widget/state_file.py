@@ -1,6 +1,6 @@
 """`state=`: the user's work, as a JSON file that every later release must be able to open.
 
-Version 1 holds:
+Version 2 holds:
   data       the number of rows, and a checksum for each column
   call       the arguments that the widget was made with, to tell later which of them were edited
   settings   each control that can be written as JSON
@@ -9,6 +9,8 @@ Version 1 holds:
   focus      [rows], from the widest to the present one
   positions  {"graph's version:layout": {node number: [x, y]}}
 Rows are a mask with one bit for each row, compressed with zlib, in base64.
+
+Version 1 is the same, but that its default lens was always the first principal component.
 """
 
 import json
@@ -34,7 +36,7 @@ from .menus import PRESETS
 from .names import Name
 from .snapshot import FIT, Memo, Snapshot
 
-_FORMAT, _VERSION = "densitymapper state", 1
+_FORMAT, _VERSION = "densitymapper state", 2
 _SETTINGS = [name for name in DEFAULTS if name not in ("panel", "n_jobs")]
 _MARKS = ("groups", "names", "focus", "_moved")
 SAVED = (*_SETTINGS, *_MARKS)
@@ -111,6 +113,8 @@ class StateFile:
         edited |= {"limits"} if "lens" in edited else set()
         settings = content["settings"].keys() & _SETTINGS
         saved = {name: self._value(content["settings"][name]) for name in settings - edited}
+        if content["version"] == 1 and saved.get("limits") and saved.get("lens", ...) is None:
+            saved["lens"] = "pca"  # whose units the limits are in
         saved["groups"] = {str(name): self._rows(rows) for name, rows in content["groups"].items()}
         saved["names"] = tuple(
             Name(self._rows(each["rows"]), str(each["text"])) for each in content["labels"]

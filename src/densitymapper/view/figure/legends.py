@@ -21,7 +21,7 @@ from ..colours import (
     size_key,
 )
 from .axes import AS_TYPED
-from .scene import Scene
+from .scene import CONTACT, Scene
 
 _MOST_OF_THE_HEIGHT = 0.35
 # From roomy to tight: a font size, and the characters of a label.
@@ -62,6 +62,9 @@ def size_legend(ax: Axes, scene: Scene, scale: float, below: float) -> Legend:
         colours, widths = scale_colours(weights, EDGE_SCALE, ends), scene.widths(weights, scale)
         handles += [Line2D([], [], color=c, lw=w) for c, w in zip(colours, widths, strict=True)]
         labels += [f"{edge_title(graph)} {format_value(weight, digits=3)}" for weight in weights]
+    if len(scene.contacts_shown):
+        handles.append(Line2D([], [], **CONTACT))
+        labels.append("only touch")
     if isinstance(scene.colouring, NumberColouring) and scene.colouring.grey:
         handles.append(Patch(color=MISSING_COLOUR))
         labels.append(scene.colouring.grey)

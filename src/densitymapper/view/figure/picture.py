@@ -15,7 +15,7 @@ from ...arrays import Floats, Ints
 from ..colours import EDGE_SCALE, CategoryColouring, node_radii, scale_colours
 from .labels import placed_labels
 from .legends import category_legend, size_legend
-from .scene import Scene
+from .scene import CONTACT, Scene
 
 # Lengths are in points.
 _MARGIN = 18
@@ -43,6 +43,10 @@ class Picture(Artist):
         colours[:, 3] = scene.opacity[scene.graph.edges].min(axis=1)
         self._edges = LineCollection([], colors=colours[scene.edges_shown], zorder=2)
         ax.add_collection(self._edges, autolim=False)
+        if len(contacts := scene.contacts_shown):
+            ax.add_collection(
+                LineCollection(list(scene.points[contacts]), **CONTACT), autolim=False
+            )
         ax.add_collection(self._nodes, autolim=False)
         self.set(zorder=-np.inf, in_layout=False)
         ax.add_artist(self)

@@ -1,11 +1,14 @@
 """What a figure shows, whatever its size."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ...arrays import Bools, Floats, Ints
 from ...explain.labels import Label
 from ...graph import MapperGraph
 from ..colours import Colouring, edge_widths, node_radii
+
+CONTACT: dict[str, Any] = {"color": "0.5", "linewidth": 0.8, "linestyle": (0, (4, 3)), "zorder": 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +22,11 @@ class Scene:
     opacity: Floats  # of each node
     labels: list[Label]
     notes: list[str]  # for the legend
+
+    @property
+    def contacts_shown(self) -> Ints:
+        contacts: Ints = self.graph.contacts[self.nodes_shown[self.graph.contacts].all(axis=1)]
+        return contacts
 
     def radii(self, sizes: Ints, scale: float) -> Floats:
         """In points, at `scale` points to a pixel. The smallest node always shows its colour."""

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, triu
 
 from ...arrays import Floats, offsets
+from ...forest import spanning
 from ...graph import MapperGraph
 from ..colours import node_radii
 from .guide import ASPECT, depths, ranked_components, simple_edges, strengths
@@ -31,7 +32,7 @@ _AREA = 2.0  # the least for each node
 def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
     """Nodes × 2, to fill a picture whose width over its height is `aspect`.
 
-    Heavy edges are about 1 long and light ones longer, so that strands hold together and part from
+    Heavy edges are about 1 long and light ones longer, so that branches hold together and part from
     one another. The lens rises to the right where it can.
     """
     if not graph.n_nodes:
@@ -48,6 +49,8 @@ def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
     links = csr_array((lengths, place[edges].T), (graph.n_nodes, graph.n_nodes))
     links = links + links.T
     bearing = _bearing(graph, depth)[order]
+    closing = graph.edges[~spanning(graph.n_nodes, graph.edges), 0]
+    has_loop = (np.bincount(labels[closing], minlength=labels.max() + 1) == 1)[labels[order]]
     bounds = offsets(np.bincount(labels))
     n_pivots = max(_LEAST_PIVOTS, _PAIRS // graph.n_nodes)
     parts: list[Floats] = []
@@ -58,7 +61,8 @@ def force_layout(graph: MapperGraph, aspect: float = ASPECT) -> Floats:
         wanted = bearing[first:stop] - bearing[first:stop].mean(axis=0)
         own = links[first:stop, first:stop]
         points = _turned_to(minimise_stress(own, n_pivots), wanted)
-        if (np.diff(own.indptr) == 1).sum() >= _ENDS_OF_A_TREE and len(points) <= _MOST_SETTLED:
+        is_tree = (np.diff(own.indptr) == 1).sum() >= _ENDS_OF_A_TREE and not has_loop[first]
+        if is_tree and len(points) <= _MOST_SETTLED:
             springs = triu(own).tocoo()
             is_most = 2 * len(points) > graph.n_nodes
             shape = 0.85 * aspect if is_most else 1

@@ -8,10 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...arrays import Bools, Floats, Ints
+from ...forest import component_labels
 from ...graph import MapperGraph
-from ...topology.betti import components
 
 ASPECT = 2.0  # width over height of a notebook's picture
+_CONTACT = 0.2  # rows that a contact pulls like
 
 
 def depths(graph: MapperGraph) -> Floats:
@@ -20,8 +21,8 @@ def depths(graph: MapperGraph) -> Floats:
 
 
 def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:
-    """Each node's component, numbered from the largest. Those of like size go by depth."""
-    labels = components(graph)
+    """Each node's component, contacts included, from the largest. Those alike go by depth."""
+    labels = component_labels(graph.n_nodes, np.vstack([graph.edges, graph.contacts]))
     # Node sizes would count a row once for each set that it is in, which changes with the cover.
     label_of_row = np.zeros(graph.n_rows, np.int32)
     label_of_row[graph.node_rows] = np.repeat(labels.astype(np.int32) + 1, graph.node_sizes)
@@ -34,10 +35,11 @@ def ranked_components(graph: MapperGraph, depth: Floats) -> Ints:
 
 
 def simple_edges(graph: MapperGraph, chosen: Bools | slice = slice(None)) -> tuple[Ints, Floats]:
-    """The pairs of nodes that have an edge, and the rows that each pair shares."""
-    ends = graph.edges[chosen].T
-    shared = csr_array((graph.edge_shared[chosen], ends), (graph.n_nodes,) * 2).tocoo()
-    return np.column_stack(shared.coords).astype(np.int64), np.maximum(shared.data, 1.0)
+    """The pairs of nodes that have an edge or a contact, and the rows that each pair shares."""
+    ends = np.vstack([graph.edges[chosen], graph.contacts]).T
+    counts = np.r_[graph.edge_shared[chosen], np.full(len(graph.contacts), _CONTACT)]
+    shared = csr_array((counts, ends), (graph.n_nodes,) * 2).tocoo()
+    return np.column_stack(shared.coords).astype(np.int64), np.maximum(shared.data, _CONTACT)
 
 
 def strengths(edges: Ints, shared: Floats) -> Floats:

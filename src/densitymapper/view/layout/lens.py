@@ -40,8 +40,11 @@ def _heights(graph: MapperGraph, x: Floats) -> Floats:
     labels = ranked_components(graph, depth)
     columns = _columns(graph, x)
     width = columns.max() + 1
-    layers = np.unique(labels * width + columns, return_inverse=True)[1]
     edges, shared = simple_edges(graph, main_edges(graph))
+    # Two branches may meet within one set. The later node then has a layer of its own.
+    level = edges[columns[edges[:, 0]] == columns[edges[:, 1]]]
+    is_later = np.isin(np.arange(len(x)), np.where(x[level[:, 0]] > x[level[:, 1]], *level.T))
+    layers = np.unique(2 * (labels * width + columns) + is_later, return_inverse=True)[1]
     edges, shared, (ends, along) = _through_every_layer(edges, shared, layers)
 
     def with_bends(values: Any) -> Any:

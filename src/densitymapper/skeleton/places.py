@@ -6,10 +6,11 @@ import numpy as np
 from numba import njit
 
 from ..arrays import Bools, Ints, offsets, packed
+from ..cluster.nodes import NOISE
 from ..cover.sets import Sets
 from ..forest import join, root
+from .level import Level
 from .links import Links
-from .skeleton import Skeleton
 
 
 class Places(NamedTuple):
@@ -41,18 +42,27 @@ class Places(NamedTuple):
         return before, after[before], Places(self.cells[before], self.sets[before]).pieces(touching)
 
 
-def find_places(skeleton: Skeleton, sets: Sets) -> tuple[Places, Ints]:
+def find_places(level: Level, sets: Sets) -> tuple[Places, Ints]:
     """The places of the core points, and the place of each slot of `sets`, or -1."""
     n_slots = len(sets.set_of_slot)
     cells, in_sets, of_slot = np.empty((3, n_slots), np.int32)
     of_slot[:] = -1
     place = np.full(int(np.prod(sets.shape)), -1, np.int32)
     found = cells, in_sets, of_slot
-    count = _list(*skeleton.members, skeleton.is_core, sets.starts, sets.set_of_slot, place, *found)
+    count = _list(*level.members, level.is_core, sets.starts, sets.set_of_slot, place, *found)
     order = np.argsort(packed(cells[:count], in_sets[:count]), kind="stable")
     rank = np.full(count + 1, -1, np.int32)
     rank[order] = np.arange(count)
     return Places(cells[order], in_sets[order]), rank[of_slot]
+
+
+def label_slots(level: Level, places: Places, place_of_slot: Ints) -> Ints:
+    """The cluster that each point is in, in each of its sets."""
+    keys, of_place = np.unique(
+        packed(places.sets, places.pieces(level.touching)), return_inverse=True
+    )
+    labels = np.arange(len(keys)) - np.searchsorted(keys, keys >> 32 << 32)
+    return np.append(labels[of_place], NOISE).astype(np.int32)[place_of_slot]
 
 
 @njit(cache=True, nogil=True)

@@ -1,17 +1,18 @@
 """The neighbour graph, with each link weighted by the neighbours that its ends share."""
 
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
 
 from ..arrays import Bools, Floats, Ints, offsets
 from ..forest import component_labels
 from ..progress import on_threads, spans
 from . import constants
 
+_LIGHT = 0.1  # about the weight of a last neighbour's link
 _USUAL = 15  # neighbours; more than these add reach, but leave the communities as fine
 
 
@@ -90,8 +91,14 @@ def _add_up(links: Links, totals: Floats) -> None:
 
 def members(labels: Ints) -> tuple[Ints, Ints]:
     """(starts, vertices): label i has vertices[starts[i]:starts[i + 1]]. Label -1 is left out."""
-    starts = offsets(np.bincount(labels + 1))
+    starts = offsets(np.bincount(labels + 1, minlength=1))
     return starts[1:], _counting_sort(labels, starts.copy(), np.empty(len(labels), np.int32))
+
+
+def grouped(labels: Ints) -> list[list[int]]:
+    """The vertices that have each label."""
+    starts, vertices = (each.tolist() for each in members(labels))
+    return [vertices[start:stop] for start, stop in pairwise(starts)]
 
 
 @njit(cache=True, nogil=True)
@@ -116,13 +123,21 @@ def _lesser(links: Links, values: Floats, weights: Floats) -> Floats:
     return weights
 
 
-def shares_between(links: Links, labels: Ints) -> csr_array:
-    """The share of each vertex's weight that goes to each label but its own, and an empty row."""
-    shape = len(labels) + 1, labels.max() + 1
-    ours, theirs = sources(links), labels[links.targets]
-    across = np.flatnonzero(labels[ours] != theirs)
-    shares = links.weights[across] / degrees(links)[ours[across]].clip(1e-30)
-    return csr_array((shares, (ours[across], theirs[across])), shape)
+def crossings(links: Links, labels: Ints) -> Ints:
+    """The links between different labels, as pairs of vertices with the lower label first."""
+    pairs = np.empty((len(links.targets) // 2, 2), np.int32)
+    return pairs[: _list_crossings(links, labels, pairs)].copy()
+
+
+@njit(cache=True, nogil=True)
+def _list_crossings(links: Links, labels: Ints, pairs: Ints) -> int:
+    count = 0
+    for vertex in range(len(labels)):
+        for link in range(links.starts[vertex], links.starts[vertex + 1]):
+            if 0 <= labels[vertex] < labels[links.targets[link]]:
+                pairs[count, 0], pairs[count, 1] = vertex, links.targets[link]
+                count += 1
+    return count
 
 
 def _room_for(links: Links, n_vertices: int) -> Links:
@@ -166,6 +181,13 @@ def sources(links: Links) -> Ints:
     return np.repeat(np.arange(len(links.starts) - 1, dtype=np.int32), np.diff(links.starts))
 
 
+def edge_list(links: Links) -> tuple[Ints, Floats]:
+    """Each link once, as a pair of vertices, and its weight."""
+    pairs = np.column_stack([sources(links), links.targets])
+    is_first = pairs[:, 0] < pairs[:, 1]
+    return pairs[is_first], links.weights[is_first]
+
+
 def components(links: Links) -> Ints:
     """The component of each vertex."""
     return component_labels(len(links.starts) - 1, np.column_stack([sources(links), links.targets]))
@@ -189,3 +211,13 @@ def _keep_within(links: Links, labels: Ints, kept: Links) -> None:
                 kept.targets[count], kept.weights[count] = links.targets[link], links.weights[link]
                 count += labels[vertex] == labels[links.targets[link]]
         kept.starts[vertex + 1] = count
+
+
+def with_pairs(links: Links, pairs: Ints) -> Links:
+    """With a light link between each of these pairs too."""
+    if not len(pairs):
+        return links
+    ours, theirs = np.unique(np.vstack([pairs, pairs[:, ::-1]]), axis=0).T
+    at = links.starts[ours + 1]
+    starts = links.starts + offsets(np.bincount(ours, minlength=len(links.starts) - 1))
+    return Links(starts, np.insert(links.targets, at, theirs), np.insert(links.weights, at, _LIGHT))

@@ -7,21 +7,22 @@ must find its clusters again in each set.
 import numpy as np
 
 from ..arrays import Floats
+from .level import Level
 from .links import members, sources
-from .skeleton import Skeleton
 
 
-def find_reach(skeleton: Skeleton, lens: Floats) -> tuple[Floats, Floats]:
+def find_reach(level: Level) -> tuple[Floats, Floats]:
     """The lens at which to place each point, and its spans as (2, columns, points).
 
     A core point spans halfway to the next of its cell, and cells that touch span the lens between
     them. Any other point is placed within its cell's range, so that noise makes no flares.
     """
-    core = np.flatnonzero(skeleton.is_core)
-    cells = skeleton.cells[core]
-    ends = np.stack([sources(skeleton.touching), skeleton.touching.targets])
+    lens = level.lens
+    core = np.flatnonzero(level.is_core)
+    cells = level.cells[core]
+    ends = np.stack([sources(level.touching), level.touching.targets])
     placed, spans = lens.copy(), np.zeros((2, *lens.T.shape))
-    riding = np.flatnonzero(~skeleton.is_core & (skeleton.cells >= 0))
+    riding = np.flatnonzero(~level.is_core & (level.cells >= 0))
     for column, values in enumerate(lens.T):
         order = np.argsort(values[core])
         order = order[members(cells[order])[1]]
@@ -33,6 +34,6 @@ def find_reach(skeleton: Skeleton, lens: Floats) -> tuple[Floats, Floats]:
         halves = (values[lowest[ends[1]]] - values[highest[ends[0]]]) / 2
         np.maximum.at(above, highest[ends[0]], halves)
         np.maximum.at(below, lowest[ends[1]], halves)
-        bounds = (values[each[skeleton.cells[riding]]] for each in (lowest, highest))
+        bounds = (values[each[level.cells[riding]]] for each in (lowest, highest))
         placed[riding, column] = np.clip(values[riding], *bounds)
     return placed, spans

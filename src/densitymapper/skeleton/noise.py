@@ -13,42 +13,44 @@ from ..forest import join, root
 from . import constants
 from .survey import Survey
 
+_CLIFF = 2  # links from denser data, within which sparse points are in doubt
 
-def find_background(survey: Survey, pieces: Ints, leniency: float) -> Bools:
-    """Within each piece: a sparse cluster that has been parted from a dense one is no noise."""
-    radii, n = survey.radii, len(pieces)
+
+def find_background(survey: Survey, components: Ints) -> Bools:
+    """Within each component: a sparse cluster that a gap parts from a dense one is no noise."""
+    radii, n = survey.radii, len(components)
     positions = survey.positions
-    if pieces.min() < pieces.max():
-        positions = _within(positions, pieces, positions.copy())
+    if components.min() < components.max():
+        positions = _within(positions, components, positions.copy())
     # On a curve, chance moves the radii twice as far as on a sheet.
     power = np.maximum(2 / survey.dimensions, 1)
     nearby = radii
-    for _ in range(constants.CLIFF_LINKS):
+    for _ in range(_CLIFF):
         nearby = _least_listed(positions, nearby, np.empty_like(nearby))
-    is_clear: Bools = radii <= (1 + constants.CLIFF * leniency) ** power * nearby
+    is_clear: Bools = radii <= constants.FAR**power * nearby
     if is_clear.all():
         return ~is_clear
 
     # Each point in doubt goes to the region of the sparsest clear point that reaches it.
-    limits = np.where(is_clear, (1 + constants.PLATEAU * leniency) ** power * radii, 0)
-    regions = np.where(is_clear, _patches(positions, is_clear, np.arange(n)), n)
+    limits = np.where(is_clear, constants.PLATEAU**power * radii, 0)
+    regions = np.where(is_clear, _clear_regions(positions, is_clear, np.arange(n)), n)
     reaching = np.flatnonzero(is_clear)
-    for _ in range(constants.CLIFF_LINKS + 1):
+    for _ in range(_CLIFF + 1):
         before = limits.copy()
         _claim(positions, reaching, radii, is_clear, before, limits, regions.copy(), regions)
         reaching = np.flatnonzero(limits > before)
-    is_data: Bools = np.bincount(regions, is_clear) > constants.CLEAR_SHARE * np.bincount(regions)
+    is_data: Bools = np.bincount(regions, is_clear) > (1 - constants.MOST) * np.bincount(regions)
     # Where most points are beside denser ones, as with heavy tails, that is the data's nature.
     is_data = is_data[regions]
-    return ~is_data if is_data.mean() > constants.CLEAR_SHARE else np.zeros(n, bool)
+    return ~is_data if is_data.mean() > 1 - constants.MOST else np.zeros(n, bool)
 
 
 @njit(cache=True, nogil=True)
-def _within(positions: Ints, pieces: Ints, kept: Ints) -> Ints:
-    """With a point itself in place of each neighbour from another piece."""
+def _within(positions: Ints, components: Ints, kept: Ints) -> Ints:
+    """With a point itself in place of each neighbour from another component."""
     for point in range(len(positions)):
         for rank in range(positions.shape[1]):
-            if pieces[positions[point, rank]] != pieces[point]:
+            if components[positions[point, rank]] != components[point]:
                 kept[point, rank] = point
     return kept
 
@@ -64,7 +66,7 @@ def _least_listed(positions: Ints, values: Floats, least: Floats) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _patches(positions: Ints, is_clear: Bools, parent: Ints) -> Ints:
+def _clear_regions(positions: Ints, is_clear: Bools, parent: Ints) -> Ints:
     """The components of the clear points."""
     for point in range(len(positions)):
         if is_clear[point]:

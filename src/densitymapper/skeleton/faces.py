@@ -1,57 +1,27 @@
-"""Close the holes that chance leaves between cells, which a fine cover would show as loops.
+"""Fill the faces of a mesh, which may be far wider than the steps between its vertices.
 
 A spanning tree grows over the cells, each link that makes a triangle with two known ones is known
-too, and a link that is left over closes a hole. Chords fill the short ones, except on a curve.
+too, and a link that is left over closes a hole. Chords fill the short ones.
 """
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats, Ints
-from . import constants
+from ..arrays import Bools, Ints
 from .links import Links, members, sources
 
-_MANY = 100  # cells
 
-
-def without_chance_holes(touching: Links, bridges: Ints, dimensions: Floats) -> tuple[Links, Links]:
-    """The cells that touch, by links, `bridges` or chords, and those that are near.
-
-    On a sheet, cells are near if they touch the same cell. The overlap of two sets is so thin that
-    even a notch in the sheet's edge would otherwise part it.
-    """
-    ones = np.ones_like(touching.weights)
-    matrix = _plus(csr_array((ones, *touching[1::-1]), (len(dimensions),) * 2), bridges)
-    is_wide = dimensions > constants.CURVE_DIMENSION
-    on_sheet = is_wide & (dimensions < constants.SHEET_DIMENSION)
-    # The more cells a sheet has, the wider is its widest chance hole.
-    on_large_sheet = on_sheet & (on_sheet.sum() > _MANY)
-    longest = np.select([on_large_sheet, is_wide], [constants.SHEET_HOLE, constants.CHANCE_HOLE])
-    matrix = _plus(matrix, _find_chords(_as_links(matrix), longest))
-    return _as_links(matrix), _as_links(matrix + matrix[:, on_sheet] @ matrix[on_sheet])
-
-
-def _find_chords(links: Links, longest: Ints) -> Ints:
-    """`longest` is, for each cell, the longest way round a hole there that is to be filled."""
+def find_chords(links: Links, longest: int) -> Ints:
+    """Pairs of cells, across each hole that up to `longest` go round. Links must be sorted."""
     n, origins = len(links.targets), sources(links)
     # With sorted rows, the k-th entry by (target, source) is the reverse of the k-th entry.
     reverse = members(links.targets)[1]
     # The first link of each cell to an earlier one makes a forest, which later links join up.
     tree = links.starts[:-1][np.diff(links.starts) > 0]
     tree = tree[links.targets[tree] < origins[tree]]
-    chords = np.empty((longest.max(initial=0) * n, 2), np.int32)
-    scratch = np.full((3, len(longest)), -1), np.empty(n, np.int64), np.zeros(n, bool)
+    chords = np.empty((longest * n, 2), np.int32)
+    scratch = np.full((3, len(links.starts)), -1), np.empty(n, np.int64), np.zeros(n, bool)
     return chords[: _chords(links, origins, reverse, tree, longest, *scratch, chords)]
-
-
-def _plus(matrix: csr_array, pairs: Ints) -> csr_array:
-    added = np.ones(pairs.size, np.float32), (pairs.ravel(), pairs[:, ::-1].ravel())
-    return (matrix + csr_array(added, matrix.shape)).sorted_indices()
-
-
-def _as_links(matrix: csr_array) -> Links:
-    return Links(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
 
 
 @njit(cache=True, nogil=True)
@@ -60,7 +30,7 @@ def _chords(
     origins: Ints,
     reverse: Ints,
     tree: Ints,
-    longest: Ints,
+    longest: int,
     scratch: Ints,
     pending: Ints,
     is_known: Bools,
@@ -93,8 +63,7 @@ def _chords(
                         n_pending = learn(theirs if is_known[ours] else ours, n_pending)
         if not is_known[link]:
             first, last = origins[link], targets[link]
-            depth = max(longest[first], longest[last]) - 1
-            size = _search(links, is_known, first, last, depth, before, queue)
+            size = _search(links, is_known, first, last, longest - 1, before, queue)
             cell = before[last]
             while cell >= 0 and cell != first:
                 chords[n_chords, 0], chords[n_chords, 1] = cell, last

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from ..arrays import Bools, Floats, Ints, sums_by
+from ..arrays import Bools, Floats, Ints, packed, sums_by
 from . import constants
 from .links import Links, degrees, quotient
 
@@ -18,25 +18,37 @@ def renumbered(labels: Ints) -> Ints:
     return numbers
 
 
-def find_cells(links: Links, is_thin: bool) -> Ints:
+def find_cells(links: Links, resolution: float, is_thin: bool) -> Ints:
     """Louvain's first level: communities of about a neighbourhood each."""
     volumes, n = degrees(links), len(links.starts) - 1
-    penalty = max(constants.CELL_POINTS / n, 2) / max(volumes.sum(), 1e-30)
     # Taken in order, the points of a curve or a grid would each join the last, in one long cell.
     order = (np.arange(0, n, len(_SHUFFLE))[:, None] + _SHUFFLE).ravel()
-    labels = np.arange(n, dtype=np.int32)
+    labels, penalty = np.arange(n, dtype=np.int32), resolution / max(volumes.sum(), 1e-30)
     return _moved(links, volumes, penalty, labels, order[order < n] if is_thin else None)
 
 
-def find_communities(links: Links, cells: Ints) -> tuple[Ints, Links]:
-    """Each point's community, made of whole cells, and the graph of the communities.
+def find_communities(links: Links, cells: Ints | None, resolution: float) -> Ints:
+    """Each point's community. Any `cells` stay whole, and cell -1 is in community -1."""
+    volumes = degrees(links)
+    penalty = resolution / max(volumes.sum(), 1e-30)
+    if cells is None:
+        return _climb(links, volumes, penalty)
+    communities = _climb(quotient(links, cells), sums_by(cells + 1, volumes)[1:], penalty)
+    return np.append(communities, np.int32(-1))[cells]
 
-    There are many more of them than there are real groups. A point in cell -1 is in community -1.
-    """
-    touching, volumes = quotient(links, cells), sums_by(cells + 1, degrees(links))[1:]
-    resolution = min(max(len(cells) / constants.POINTS_PER_RESOLUTION, 2), constants.RESOLUTION)
-    communities = _climb(touching, volumes, resolution / max(volumes.sum(), 1e-30))
-    return np.append(communities, np.int32(-1))[cells], quotient(touching, communities)
+
+def fine_resolution(n_points: int) -> float:
+    """Lower in small data, or communities would be a few points each."""
+    return float(np.clip(constants.FINE * n_points / constants.CELL_POINTS, 2, constants.FINE))
+
+
+def divided(labels: Ints, by: Ints) -> Ints:
+    """One label for each pair of values, and -1 where `by` is -1."""
+    usual = np.zeros(labels.max() + 2, by.dtype)
+    usual[labels] = by
+    odd, parts = np.flatnonzero(usual[labels] != by), labels.copy()
+    parts[odd] = len(usual) + np.unique(packed(labels[odd], by[odd]), return_inverse=True)[1]
+    return renumbered(np.where(by < 0, np.int32(-1), parts))
 
 
 def _climb(links: Links, volumes: Floats, penalty: float) -> Ints:
