@@ -168,7 +168,7 @@ class Pipeline:
     @_stage(_SEARCH)
     def lists(self) -> Lists:
         joined = self.search()
-        is_coded, is_noise = joined.is_far, hides_features(joined.space, CLOUD)
+        is_coded, is_noise = joined.is_far, hides_features(joined, CLOUD)
         if not (is_noise or is_coded.any()):
             return smooth_lists(joined, is_coded)
         alone = find_neighbours(self.geometry(), None, joined.k)

@@ -21,22 +21,24 @@ def find_touching(survey: Survey, links: Links, cells: Ints) -> tuple[Links, Lin
     """
     n = cells.max() + 1
     touching = quotient(links, cells)
-    matrix = csr_array((np.ones_like(touching.weights), *touching[1::-1]), (n, n))
+    matrix = linked = csr_array((np.ones_like(touching.weights), *touching[1::-1]), (n, n))
     on_sheet = np.zeros(n + 1, bool)
     on_sheet[cells] = survey.dimensions + survey.lists.is_stepped > constants.CURVE
     if survey.is_mesh:
         chords = find_chords(_as_links(matrix.sorted_indices()), constants.MESH_HOLE)
         chords = np.vstack([chords, chords[:, ::-1]])
-        matrix += csr_array((np.ones(len(chords), np.float32), tuple(chords.T)), (n, n))
+        matrix = linked = matrix + csr_array(
+            (np.ones(len(chords), np.float32), tuple(chords.T)), (n, n)
+        )
     else:
         # A void in a random sample is never much wider than a neighbourhood, so a point at its
         # rim has links to the cells on both sides.
         seen = np.zeros(len(cells) + 1, np.int32), np.empty_like(links.targets)
         count = _list_seen(links, cells, on_sheet, np.full(n, -1, np.int32), *seen)
         rims = csr_array((np.ones(count, np.float32), seen[1][:count], seen[0]), (len(cells), n))
-        matrix += rims.T.tocsr() @ rims
+        matrix = matrix + rims.T.tocsr() @ rims
     on_sheet = on_sheet[:n] & (survey.is_mesh or on_sheet.sum() > _MANY)
-    return _as_links(matrix), _as_links(matrix + matrix[:, on_sheet] @ matrix[on_sheet])
+    return _as_links(matrix), _as_links(matrix + linked[:, on_sheet] @ linked[on_sheet])
 
 
 @njit(cache=True, nogil=True)
