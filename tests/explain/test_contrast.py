@@ -46,7 +46,7 @@ def test_no_rows_or_all_rows_have_no_contrast(rows):
 
 def test_one_group_is_compared_with_another():
     table = Table(pd.DataFrame({"x": [1.5, 2.5, 10.5, 20.5, 500]}))
-    (found,) = contrast(table, [0, 1], against=[1, 2, 3])
+    (found,) = contrast(table, [0, 1], against=[2, 3])
     assert (found.inside, found.outside) == (2, 15.5)
     bars = found.histogram
     assert bars.inside == (np.histogram([1.5, 2.5], bars.edges)[0] / 2).tolist()

@@ -56,7 +56,8 @@ class Contrast:
         The category, or the word of a text, that differs most.
     q : float or None
         The false-discovery rate at which this column would just count as different. It is None
-        for texts and for columns that built the graph, which differ by construction.
+        for texts, and for columns that built the graph or guided the selection, which differ by
+        construction.
     histogram : Histogram
         The two distributions.
     """
@@ -109,18 +110,18 @@ def contrast(
     top : int
         The most columns to return.
     against : positions, optional
-        The rows to compare with; by default all. Any that are also in `rows` are left out.
+        The rows to compare with; by default all others. They may overlap `rows`.
     built : column names
-        The columns that built the graph. They get no `q`.
+        The columns that built the graph, or guided the choice of rows. They get no `q`.
     texts : Texts, optional
         The rows' texts, whose words are compared too.
     extra : columns
         Categories that the table does not hold.
     """
-    side = np.zeros(len(table), np.int8)
-    side[slice(None) if against is None else np.asarray(against, np.intp)] = 2
-    side[np.asarray(rows, np.intp)] = 1
-    groups = np.flatnonzero(side == 1), np.flatnonzero(side == 2)
+    is_in = np.zeros((2, len(table)), bool)
+    is_in[0, np.asarray(rows, np.intp)] = True
+    is_in[1, ~is_in[0] if against is None else np.asarray(against, np.intp)] = True
+    groups = np.flatnonzero(is_in[0]), np.flatnonzero(is_in[1])
     if not all(map(len, groups)):
         return []
     categories = category_columns(table, extra, texts.name if texts else None)
@@ -133,12 +134,13 @@ def contrast(
     found.append(_of_words(texts, groups) if texts else None)
     strongest = sorted(filter(None, found), key=lambda each: -abs(each.score))[:top]
 
-    built = set(built)
+    # A test needs groups that share no row. Shared ones go to a group that has no others.
+    built, (first, second) = set(built), (np.flatnonzero(own) for own in is_in & ~is_in[::-1])
     q = _q_values(
         table,
         [name for name in numbers if name not in built],
         [column for column in categories if column.name not in built],
-        groups,
+        (first if len(first) else groups[0], second if len(second) else groups[1]),
     )
     return [replace(each, q=q.get(each.column)) for each in strongest]
 
