@@ -175,6 +175,8 @@ export interface Basis {
   /** Where a matrix came from. */
   source: string | null;
   standardised: boolean;
+  /** The number of rows whose gaps were filled. */
+  filled?: number;
   leftOut: [name: string, reason: string][];
 }
 
@@ -308,6 +310,10 @@ export interface State {
   _undoable: boolean | null;
   /** Why the work is not being saved. */
   _unsaved: string | null;
+  /** What the state file could not carry over. */
+  _notes: string[] | null;
+  /** The typed labels, and the number of dragged nodes, that this graph has no place for. */
+  _aside: { labels: string[]; drags: number } | null;
   _progress: { stage: string; fraction: number } | null;
   /** `stale` if the graph shown is of earlier settings. */
   _error: { text: string; stale: boolean } | null;

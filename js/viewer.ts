@@ -1,4 +1,5 @@
 // The explorer. The notebook widget and the exported page both mount this on their own model.
+import { keepUndo } from "./graph/keyboard";
 import { legends } from "./graph/legends";
 import type { Pane } from "./graph/pane";
 import { stage } from "./graph/stage";
@@ -14,7 +15,7 @@ import { settingsPanel } from "./panels/settings";
 import { sharePanel } from "./panels/share";
 import { sliders } from "./panels/sliders";
 import { stabilityMap } from "./panels/stability";
-import { advice, banners, basis, progress, status } from "./panels/status";
+import { advice, banners, basis, keptAside, progress, status } from "./panels/status";
 import { supportList } from "./panels/support";
 import type { Store } from "./store";
 import base from "./styles/base.css";
@@ -51,6 +52,7 @@ export function mount(
     graphs,
     legends(panes[0]),
     advice(store),
+    keptAside(store),
     html("div", { class: "dm-footer" }, status(store), tabs, basis(store)),
     body,
   );
@@ -59,6 +61,7 @@ export function mount(
     const runsCell = event.key === "Enter" && event.shiftKey;
     if (!(event.ctrlKey || event.metaKey || runsCell)) event.stopPropagation();
   });
+  keepUndo(store, root);
   // Nor does a click with Shift select a range of the notebook's cells.
   root.addEventListener("mousedown", (event) => event.shiftKey && event.stopPropagation());
   host.append(root);

@@ -1,6 +1,7 @@
 import type { NodeSingular } from "cytoscape";
 import { least } from "d3-array";
 import type { Point } from "../state";
+import type { Store } from "../store";
 import type { Pane } from "./pane";
 import type { Chooser } from "./tools";
 import type { Tooltip } from "./tooltip";
@@ -28,6 +29,31 @@ function nextNode(nodes: NodeSingular[], from: NodeSingular, [dx, dy]: Point) {
   return least(within.length ? within : candidates, ({ ahead, aside }) => ahead + 2 * aside)?.node;
 }
 
+/** Ctrl+Z undoes the explorer's last step. It must never reach the notebook, where it edits code. */
+export function keepUndo(store: Store, root: HTMLElement): void {
+  // When the control that has the keyboard goes away, the browser hands it to the whole page.
+  let isLastUsed = false;
+  let untouched: string | undefined; // what the text box that has the keyboard held at first
+  const options = { capture: true, signal: store.signal };
+  const follow = ({ target }: Event) => {
+    isLastUsed = root.contains(target as Node);
+    untouched = (target as HTMLInputElement).value;
+  };
+  window.addEventListener("pointerdown", follow, options);
+  window.addEventListener("focusin", follow, options);
+  const undo = (event: KeyboardEvent) => {
+    const key = event.key.toLowerCase();
+    if (!(isLastUsed && (event.ctrlKey || event.metaKey) && ["z", "y"].includes(key))) return;
+    event.stopImmediatePropagation();
+    // The browser may undo typing, but with none to undo it would go on to the notebook's.
+    const { type, value } = event.target as HTMLInputElement;
+    if (["text", "search"].includes(type) && value && value !== untouched) return;
+    event.preventDefault();
+    if (key === "z" && !event.shiftKey) store.pick({ undo: true });
+  };
+  window.addEventListener("keydown", undo, options);
+}
+
 export function followKeyboard(pane: Pane, chooser: Chooser, tooltip: Tooltip): void {
   const { element } = pane;
   element.tabIndex = 0;
@@ -52,11 +78,8 @@ export function followKeyboard(pane: Pane, chooser: Chooser, tooltip: Tooltip): 
 
   element.addEventListener("keydown", (event) => {
     const { key } = event;
-    const undoes = (event.ctrlKey || event.metaKey) && key === "z";
-    if (event.target !== element) return;
-    if (undoes) pane.store.pick({ undo: true });
-    else if (event.ctrlKey || event.metaKey || event.altKey) return;
-    else if (key in DIRECTIONS) move(DIRECTIONS[key]);
+    if (event.target !== element || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key in DIRECTIONS) move(DIRECTIONS[key]);
     else if ((key === "Enter" || key === " ") && cursor?.inside()) {
       chooser.choose(cursor, event.shiftKey);
     } else if (key === "Escape") chooser.clear();

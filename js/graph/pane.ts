@@ -1,4 +1,4 @@
-import type { Core, NodeSingular } from "cytoscape";
+import type { Core, NodeSingular, Position } from "cytoscape";
 import { least } from "d3-array";
 import { bottomAxis, leftAxis } from "../kit/axis";
 import { html, replace, svg } from "../kit/dom";
@@ -63,6 +63,8 @@ export class Pane {
   lit: Lit | null = null;
   private readonly axes = svg("svg", { class: "dm-layer", "aria-hidden": "true" });
   private canvas: Canvas | null = null;
+  private focus = 0;
+  private readonly viewports = new Map<number, { zoom: number; pan: Position }>();
   private readonly followers: (() => void)[] = [];
   private readonly waiting: ((cy: Core) => void)[] = [];
 
@@ -81,6 +83,7 @@ export class Pane {
       }
       this.draw();
     });
+    store.watch(["_focus"], () => this.changeFocus(store.get("_focus") ?? 0));
     store.onResize(this.element, () => {
       this.canvas?.cy.resize();
       this.draw();
@@ -174,6 +177,16 @@ export class Pane {
     );
     if (inside) cy.viewport({ zoom: 1, pan: { x: 0, y: 0 } });
     else cy.fit(undefined, 48);
+  }
+
+  /** Each focus, known by its number of rows, has its own zoom. */
+  private changeFocus(focus: number): void {
+    const { cy, viewports } = this;
+    if (cy && focus !== this.focus) {
+      viewports.set(this.focus, { zoom: cy.zoom(), pan: { ...cy.pan() } });
+      cy.viewport(viewports.get(focus) ?? { zoom: 1, pan: { x: 0, y: 0 } });
+    }
+    this.focus = focus;
   }
 
   private centre(): Point {

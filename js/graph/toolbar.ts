@@ -81,7 +81,7 @@ export function toolbar(store: Store, stage: HTMLElement, hand: Hand, panes: Pan
   );
   take("click");
 
-  const undo = iconButton("Undo the selection", "M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7", () =>
+  const undo = iconButton("Undo", "M6 3 3 6l3 3M3 6h6.5a3.5 3.5 0 0 1 0 7H7", () =>
     store.pick({ undo: true }),
   );
   when(store, ["_undoable"], () => store.get("_undoable"), undo);

@@ -41,7 +41,10 @@ function filter(
 
 export function displayPanel(store: Store): HTMLElement[] {
   const { layouts, aggregates, fit } = store.get("_menus");
-  const reset = button("Put dragged nodes back", () => store.set({ _moved: {} }));
+  const reset = button("Put dragged nodes back", () => {
+    const scene = store.get("_scene");
+    if (scene) store.set({ _moved: { ...store.get("_moved"), [movedKey(scene)]: {} } });
+  });
   store.watch(["_moved", "_scene"], () => {
     const scene = store.get("_scene");
     reset.disabled = !scene || !Object.keys(store.get("_moved")[movedKey(scene)] ?? {}).length;

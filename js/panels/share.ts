@@ -23,7 +23,7 @@ function pythonCode(store: Store): HTMLElement {
     outcome.textContent = "";
   });
   return section(
-    "A cell that rebuilds this view",
+    "To rebuild this view, run your cell and then this",
     code,
     html("div", { class: "dm-row" }, copy, outcome),
   );

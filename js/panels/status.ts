@@ -58,7 +58,10 @@ export function basis(store: Store): HTMLElement {
     const size = counted(count, standardised ? "standardised column" : "column");
     const listed = named && features.length ? `: ${features.join(", ")}` : "";
     const used = `Built from ${size}${source ? ` of ${source}` : ""}${listed}.`;
-    const parts = [used, leftOut(basis)].map((text) => text && html("span", { title: text }, text));
+    const filled = basis.filled ? `Gaps filled in ${counted(basis.filled, "row")}.` : "";
+    const parts = [used, filled, leftOut(basis)].map(
+      (text) => text && html("span", { title: text }, text),
+    );
     replace(element, parts);
   });
   return element;
@@ -83,6 +86,19 @@ export function advice(store: Store): HTMLElement {
     }
     if (auto && !auto.stable) parts.push(auto.text);
     replace(element, parts);
+  });
+  return element;
+}
+
+/** Work that is kept, but is not on screen. */
+export function keptAside(store: Store): HTMLElement {
+  const element = html("div", { class: "dm-advice", role: "note" });
+  store.watch(["_notes", "_aside"], () => {
+    const { labels, drags } = store.get("_aside") ?? { labels: [], drags: 0 };
+    const kept = labels.map((text) => `the label “${text}”`);
+    if (drags) kept.push(counted(drags, "dragged node"));
+    const aside = kept.length ? [`Kept, with no place in this graph: ${kept.join(", ")}.`] : [];
+    element.textContent = [...(store.get("_notes") ?? []), ...aside].join(" ");
   });
   return element;
 }

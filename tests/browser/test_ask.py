@@ -134,7 +134,7 @@ def test_settings_go_both_ways_and_copy_as_python_rebuilds_the_graph(show, lab):
     view.root.get_by_role("checkbox", name="y", exact=True).uncheck()
     view.slider("Overlap").fill("0.2")
     view.button("Share").click()
-    expect(view.root.locator(".dm-code")).to_contain_text("perc_overlap=0.2")
+    expect(view.root.locator(".dm-code")).to_contain_text("w.perc_overlap = 0.2")
     state = "w.lens, w.widening, w.clusterer.eps, w.standardise, w.features"
     assert lab.value(state) == [["y", "day"], "sigmoid", 0.4, True, ["x"]]
 
@@ -142,7 +142,10 @@ def test_settings_go_both_ways_and_copy_as_python_rebuilds_the_graph(show, lab):
     view.button("Copy as Python").click()
     expect(view.root).to_contain_text("Copied.")
     code = view.page.evaluate("navigator.clipboard.readText()")
-    assert lab.run(f"old = w\n{code}", "members(old.graph) == members(w.graph)")
+    assert lab.run(
+        f"old, w = w, dm.MapperWidget(w.data, 'x', n_cubes=10)\n{code}",
+        "members(old.graph) == members(w.graph)",
+    )
     view.expect_nodes(lab.value("w.graph.n_nodes"))
     lab.run("old.close()")
 

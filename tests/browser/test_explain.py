@@ -32,7 +32,7 @@ def test_shift_click_adds_rows_to_a_search_and_can_be_undone(show, lab):
     view.click(view.nodes()[3])
     view.page.keyboard.up("Shift")
     assert lab.value("w.selected_rows") == sorted({*heads, *lab.value("w.graph.rows(3)")})
-    view.button("Undo the selection").click()
+    view.button("Undo").click()
     view.expect_selected(len(heads))
 
 
@@ -165,9 +165,9 @@ def test_the_saved_output_follows_the_graph_after_a_reload(jupyter, page):
     notebook.command("docmanager:save")
     notebook = jupyter.open(page, notebook.name)
     Viewer(page).painted().slider("Intervals").fill("23")
-    expect(page.locator("[class^=dm-still] pre")).to_contain_text("n_cubes=23")
+    expect(page.locator("[class^=dm-still] pre")).to_contain_text("n_cubes = 23")
     notebook.command("docmanager:save")
     saved = (jupyter.folder / notebook.name).read_text("utf-8")
-    assert "n_cubes=23" in saved
+    assert "n_cubes = 23" in saved
     assert "data:image/png" in saved
     notebook.kernel("shutdown")

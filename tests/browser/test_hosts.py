@@ -94,7 +94,7 @@ def test_notebook_7_through_a_reload_and_a_restart(jupyter, page):
     notebook.kernel("restart")
     notebook.wait_for_kernel()
     view.slider("Intervals").fill("12")
-    expect(view.root).to_contain_text("Waiting for the kernel", use_inner_text=True)
+    expect(view.root).to_contain_text("The kernel has restarted", use_inner_text=True)
     notebook.run_cell(cell)
     expect(view.slider("Intervals")).to_have_value("9")
     slide_and_click(view.painted(), notebook)

@@ -102,3 +102,49 @@ def test_ten_widgets_keep_apart_and_closing_frees_them(lab):
     )
     expect(lab.page.locator(".dm-viewer")).to_have_count(0)
     assert lab.run("gc.collect()", "sum(ref() is not None for ref in refs)") == 0
+
+
+def test_undo_after_keep_takes_back_the_group_and_leaves_the_code(lab):
+    lab.run_cell("w = dm.MapperWidget(dm.datasets.rings().X, panel='selection')\nw")
+    view, editor = Viewer(lab.page).painted(), lab.page.locator(".jp-Cell .cm-content").first
+    editor.click()
+    lab.page.keyboard.press("Control+End")
+    lab.page.keyboard.type("  # my last words")
+    view.click(view.painted().nodes()[0])
+    view.root.get_by_placeholder("Name a group").press_sequentially("kept")
+    view.button("Keep").click()
+    assert lab.value("list(w.groups)") == ["kept"]
+    for _ in range(4):
+        lab.page.keyboard.press("Control+z")
+    assert lab.value("list(w.groups), len(w.selected_rows)") == [[], 0]
+    expect(editor).to_contain_text("my last words")
+
+
+def test_a_focus_has_its_own_zoom(show, lab):
+    view = show()
+    view.button("Zoom in (or Ctrl and scroll)").click()
+    zoomed = view.places()
+    lab.run("w.find('ring'); w.focus()")
+    view.expect_nodes(lab.value("w.graph.n_nodes"))
+    assert all(0 < x < view.pane.bounding_box()["width"] for x, _ in view.places())
+    lab.run("w.back()")
+    view.expect_nodes(len(zoomed))
+    assert view.places() == zoomed
+
+
+def test_a_long_list_of_supports_scrolls(lab):
+    lab.run("from sklearn.datasets import load_digits")
+    lab.run_cell("dm.MapperWidget(load_digits().data, panel='stability')")
+    lines = Viewer(lab.page).root.locator(".dm-support button")
+    lines.nth(30).wait_for()
+    first, second = (lines.nth(at).bounding_box() for at in (0, 1))
+    assert second["y"] >= first["y"] + first["height"] >= first["y"] + 12
+
+
+def test_a_page_with_embedded_widget_state_keeps_the_saved_picture(lab):
+    lab.page.evaluate("""() => document.head.append(Object.assign(document.createElement("script"),
+        { id: "embedded", type: "application/vnd.jupyter.widget-state+json" }))""")
+    lab.run_cell("w = dm.MapperWidget(dm.datasets.rings().X)\ndisplay(w)\nw._draw_still()")
+    expect(lab.page.get_by_alt_text("Mapper graph")).to_be_visible()
+    expect(lab.page.locator(".dm-viewer")).to_have_count(0)
+    lab.page.evaluate("document.getElementById('embedded').remove()")

@@ -118,7 +118,7 @@ def test_shift_adds_rows_to_a_search_and_undo_takes_them_back(visit, w):
     view.click(view.nodes()[3])
     view.page.keyboard.up("Shift")
     assert [int(x[0]) for x in downloaded(view)[1:]] == np.union1d(heads, w.graph.rows(3)).tolist()
-    view.button("Undo the selection").click()
+    view.button("Undo").click()
     view.expect_selected(len(heads))
 
 

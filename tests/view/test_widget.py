@@ -351,7 +351,7 @@ def test_features_may_be_a_matrix_beside_the_table(widget, table):
         widget(notes, lens="x", features=_XY[1:])
     w = widget(notes, lens="x", features=np.stack(notes["embedding"]), n_cubes=10)
     assert members(w.graph) == members(fitted(table, n_cubes=10))
-    assert "features=your_features,  # fill in" in w.to_python()
+    assert "features" not in w.to_python()
     for w.panel in PANELS:
         assert sent(w)["_error"] is None
 
@@ -484,3 +484,14 @@ def test_the_data_cannot_be_swapped_unnoticed(widget, table):
     with pytest.raises(AttributeError):
         w.data = table[:100]
     assert w.data is table
+
+
+def test_trying_a_clusterer_from_the_menu_and_returning_gives_the_first_graph(widget, table):
+    w = widget(table.assign(x=1000 * table.x), n_cubes=8)
+    before = members(w.graph)
+    for name in ("DBSCAN", "KMeans", "neighbour graph"):
+        w.set_state({"clusterer": {"name": name, "params": {}}})
+        assert (members(w.graph) == before) == (name == "neighbour graph")
+    assert w._session.chosen.pick(["features", "standardise"]) == dict.fromkeys(
+        ["features", "standardise"]
+    )

@@ -146,3 +146,31 @@ def test_a_figure_gets_the_filters_labels_and_positions_of_its_own_layout(
     assert (options["min_node_size"], options["selected"].rows.tolist()) == (10, LINE)
     assert options["positions"] == {w.graph.node_ids[0]: (5, 5)}
     assert w.to_matplotlib(layout="force")["positions"] == {}
+
+
+def test_a_group_that_overlaps_the_selection_keeps_its_rows(widget, table):
+    w = widget(table, lens="x", n_cubes=8)
+    w.groups, w.selected_rows = {"g": range(100, 500)}, range(300)
+    found = next(each for each in w.contrast(against="g") if each.column == "y")
+    assert (found.inside, found.outside) == pytest.approx(
+        (table.y[:300].mean(), table.y[100:500].mean())
+    )
+
+
+@pytest.mark.parametrize("role", ["color", "lens", "features", "search", "earlier colour", None])
+@pytest.mark.parametrize("form", [lambda z: "z", lambda z: z, lambda z: np.exp(z.to_numpy())])
+def test_a_column_that_guided_the_choice_has_no_q(widget, role, form):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 3)), columns=list("xyz"))
+    options, z = {"features": ["x", "y"], "n_cubes": 5}, form(table.z)
+    if role == "features":
+        options[role] = ["x", z] if isinstance(z, str) else np.c_[table.x, z]
+    elif role in ("color", "lens", "earlier colour"):
+        options["lens" if role == "lens" else "color"] = z
+    w = widget(table, **options)
+    if role == "earlier colour":
+        w.color = "size"
+    if role == "search":
+        w.find("z>1")
+    w.selected_rows = table.z > 0
+    w.color = "z"  # looking afterwards guides nothing
+    assert (w.contrast(1)[0].q is None) == (role is not None)

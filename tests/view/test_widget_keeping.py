@@ -1,15 +1,12 @@
-"""Work that outlives the kernel: the state file, the Share code and the saved output."""
+"""Work that outlives the kernel, in the state file."""
 
-import html
 import json
-import re
 import shutil
 from pathlib import Path
 
-import nbformat
 import numpy as np
+import pandas as pd
 import pytest
-from nbclient import NotebookClient
 from sklearn.cluster import DBSCAN
 from sklearn.decomposition import PCA
 
@@ -53,7 +50,7 @@ def test_the_file_wins_except_where_the_call_was_edited(widget, table, path):
 
 
 @pytest.mark.parametrize(
-    "other", [lambda t: t[::-1], lambda t: t[1:], lambda t: t.assign(y=t.y + 1e-3)]
+    "other", [lambda t: t.assign(x=t.x + 1, y=t.y + 1), lambda t: t.add_prefix("other ")]
 )
 def test_a_file_for_other_data_is_neither_used_nor_overwritten(widget, table, path, other):
     widget(table, state=path).n_cubes = 14
@@ -108,57 +105,72 @@ def test_a_file_of_each_version_opens(widget, path, version):
     assert w.positions[w.graph.node_ids[0]] == (1.5, 2.5)
 
 
+def test_a_later_versions_file_is_not_overwritten_by_an_open_widget(widget, table, path):
+    w = widget(table, n_cubes=5, state=path)
+    path.write_text(newer := path.read_text().replace('"version": 2', '"version": 3'))
+    w.n_cubes = 6
+    assert path.read_text() == newer
+    assert "newer densitymapper" in sent(w)["_unsaved"]
+
+
+def test_two_widgets_keep_each_others_work(widget, table, path):
+    old, new = (widget(each, n_cubes=5, state=path) for each in (table, table[::-1]))
+    new.groups, new.n_cubes = {"mine": [0], "both": [1]}, 9
+    old.groups, old.graph_layout = {"both": [2]}, "force"
+    again = widget(table, n_cubes=5, state=path)
+    groups = {name: rows.tolist() for name, rows in again.groups.items()}
+    assert groups == {"mine": [599], "both": [2], "both (2)": [598]}
+    assert (again.n_cubes, again.graph_layout) == (9, "force")
+
+
+def test_rows_that_a_table_lacks_are_named_and_come_back(widget, table, path):
+    widget(table, n_cubes=5, state=path).groups = {"g": [0, 1, 500]}
+    fewer = widget(table[2:], n_cubes=5, state=path)
+    assert fewer.groups["g"].tolist() == [498]
+    assert "lacks 2 of the rows of the group 'g'" in sent(fewer)["_notes"][0]
+    fewer.groups["other"] = [0]
+    assert widget(table, n_cubes=5, state=path).groups["g"].tolist() == [0, 1, 500]
+
+
+def test_a_new_column_does_not_change_a_saved_graph(widget, table, path):
+    before = members(widget(table, n_cubes=5, state=path).graph)
+    again = widget(table.assign(ratio=table.x * table.y), n_cubes=5, state=path)
+    assert members(again.graph) == before
+    assert "without 'ratio'" in sent(again)["_notes"][0]
+    again.features = None
+    assert "ratio" in widget(again.data, n_cubes=5, state=path).features
+
+
 @pytest.mark.parametrize(
-    "options",
-    [
-        {},
-        {"lens": ["x", "y"], "n_cubes": (4, 5), "features": ["y"], "standardise": True},
-        {"lens": PCA(1), "clusterer": DBSCAN(0.2, min_samples=3), "nerve": "multi"},
-        {"lens": np.linspace(0, 1, 600), "kernel": lambda u: 1 / (1 + u), "n_cubes": np.int64(7)},
-        {"lens": dm.Pseudotime([3]), "color": "coin", "graph_layout": "force", "labels": {0: "a"}},
-    ],
+    ("first", "edited"),
+    [(PCA(1), PCA(2)), (lambda X: X.iloc[:, 0], lambda X: X.iloc[:, 1])],
+    ids=["estimator", "function"],
 )
-def test_its_code_rebuilds_the_view_once_what_it_asks_for_is_filled_in(widget, table, options):
-    w = widget(table, **options)
-    code, given = w.to_python(), {"data": table, **options}
-    names = {f"your_{name}": given[name] for name in re.findall(r"your_(\w+),  # fill in", code)}
-    exec(code, names)
-    assert sent(names["w"])["_scene"] == sent(w)["_scene"]
-    assert names["w"].labels == w.labels
-    names["w"].close()
+def test_an_edited_object_wins(widget, table, path, first, edited):
+    table = table[["x", "y"]]
+    widget(table, lens=first, n_cubes=5, state=path).lens = "y"
+    assert widget(table, lens=first, n_cubes=5, state=path).lens == "y"
+    assert widget(table, lens=edited, n_cubes=5, state=path).lens is edited
 
 
-def test_its_code_keeps_the_features_when_the_colour_that_chose_them_changes(widget, table):
-    table["score"] = np.resize([0, 1, 2], 600)
-    w = widget(table, lens="x", n_cubes=8, color="score")
-    w.color = "part"
-    exec(w.to_python(), names := {"your_data": table})
-    assert members(names["w"].graph) == members(w.graph)
-    names["w"].close()
+def test_labels_in_the_call_delete_no_typed_label(widget, table, path):
+    widget(table, n_cubes=5, state=path).labels = {0: "typed", 1: "too"}
+    again = widget(table, n_cubes=5, labels={1: "given"}, state=path)
+    assert (again.labels[0], again.labels[1]) == ("typed", "given")
+    assert sent(again)["_aside"]["labels"] == ["too"]
 
 
-def test_its_code_says_when_the_table_was_changed_in_place(widget, table):
-    w = widget(table, lens="x", n_cubes=8)
-    assert "has changed" not in w.to_python()
-    table.loc[table.index[0], "y"] = 7
-    assert "The data has changed" in w.to_python()
+def test_limits_go_with_a_lens_that_cannot_be_stored(widget, table, path):
+    w = widget(table, n_cubes=5, state=path)
+    w.lens, w.limits = 1000 + table.x.to_numpy(), (999, 1001)
+    again = widget(table, n_cubes=5, state=path)
+    assert (again.lens, again.limits) == (None, None)
+    assert "'lens', 'limits'" in sent(again)["_notes"][0]
 
 
-def run(*cells):
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    return NotebookClient(notebook, timeout=300).execute()
-
-
-def test_a_headless_run_saves_the_graph_its_picture_and_a_cell_that_runs_alone():
-    cell = """import densitymapper as dm
-rings = dm.datasets.rings()  # β
-mine = dm.MapperWidget(rings.X, lens=rings.lens)
-mine.n_cubes = 9
-mine"""
-    saved = run(cell, "mine.n_cubes, mine.color = 31, 'size'\nprint(mine.graph)")
-    still = saved.cells[0].outputs[1].data["text/html"]
-    assert len(re.search(r'base64,([^"]+)', still)[1]) > 10_000
-    assert '"nCubes": [31]' in json.dumps(saved.metadata.widgets)
-    code = html.unescape(re.search("<pre>(.*)</pre>", still, re.DOTALL)[1])
-    rebuilt = run(code, "assert mine.color == 'size'\nprint(mine.graph)")
-    assert rebuilt.cells[1].outputs == saved.cells[1].outputs
+@pytest.mark.parametrize("day", [pd.Timestamp, lambda text: np.datetime64(text, "ns")])
+def test_date_limits_come_back(widget, table, path, day):
+    table["when"] = pd.date_range("2024-01-01", periods=len(table))
+    w = widget(table, lens="when", n_cubes=5, state=path)
+    w.limits = day("2024-02-01"), day("2024-09-01")
+    assert members(widget(table, lens="when", n_cubes=5, state=path).graph) == members(w.graph)

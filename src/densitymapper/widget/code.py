@@ -1,161 +1,94 @@
-"""Python code that can take the place of the cell that made a widget."""
+"""Python statements that bring back what is on screen, to run after the cell that made a widget."""
 
-import ast
 import inspect
-import linecache
-import sys
-from collections.abc import Mapping
-from contextlib import suppress
-from types import FrameType
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+import pandas as pd
 
-from ..data.table import Table
-from ..graph import MapperGraph
+from ..arrays import Ints
 from ..lenses import Pseudotime
 from .controls import DEFAULTS
-from .names import typed_labels
 from .snapshot import Snapshot
 
-_POSITIONAL = ("data", "lens")
 _LONGEST_LITERAL = 50
+_MOST_RUNS = 5000  # of consecutive rows
+# Setting the lens clears the limits, and setting the separation clears n_branches.
+_ORDER = sorted(DEFAULTS.keys() - {"panel"}, key=lambda x: (x in ("limits", "n_branches"), x))
+_CLEARS = {"limits": "lens", "n_branches": "separation"}
 
 
-class Origin:
-    """How the user wrote a widget's call, and the objects that they passed, then or later."""
+def statements(
+    chosen: Snapshot, touched: Collection[str], marks: Mapping[str, Any], variable: str
+) -> str:
+    """`touched` are the controls that were set after the call. `marks` are set last, in order."""
+    imports: set[str] = set()
 
-    def __init__(self, frame: FrameType | None, given: Mapping[str, Any]) -> None:
-        self.given = dict(given)
-        self._first = dict(given)
-        self._typed: dict[str, str] = {}
-        self._before, self._after = "import densitymapper as dm\n\nw = ", "\nw"
-        self._callee = "dm.MapperWidget"
-        # A function's variables are gone once it returns, so its code would be of no use.
-        if frame and frame.f_locals is frame.f_globals:
-            with suppress(SyntaxError):
-                self._read(frame)
+    def assign(name: str, value: Any) -> str:
+        if literal := _literal(value, imports, name == "features"):
+            return f"{variable}.{name} = {literal}"
+        return f"# {variable}.{name} = ...  # set it again as you did: it cannot be written here"
 
-    def _read(self, frame: FrameType) -> None:
-        source = "".join(linecache.getlines(frame.f_code.co_filename))
-        at, cell = inspect.getframeinfo(frame, 0).positions, ast.parse(source)
-        calls = (
-            (node, statement)
-            for statement in cell.body
-            if _runs_once(statement)
-            for node in ast.walk(statement)
-            if isinstance(node, ast.Call) and _span(node) == tuple(at or ())
-        )
-        if not (found := next(calls, None)):
-            return
-        call, statement = found
-        nodes = dict(zip(_POSITIONAL, call.args, strict=False))
-        nodes |= {each.arg: each.value for each in call.keywords if each.arg}
-        if not any(isinstance(each, ast.Starred) for each in call.args):
-            self._typed = {name: ast.unparse(node) for name, node in nodes.items()}
-        if "get_ipython" in frame.f_globals:
-            self._callee = ast.unparse(call.func)
-            self._before, self._after = _around(call, statement, cell, source)
+    def settings(values: Mapping[str, Any], before: Mapping[str, Any]) -> Iterator[str]:
+        keys, old = Snapshot(values), Snapshot(before)
+        new = {x for x in values if x in touched and (x not in before or keys.key(x) != old.key(x))}
+        new |= {
+            name for name, cause in _CLEARS.items() if cause in new and values[name] is not None
+        }
+        return (assign(name, values[name]) for name in _ORDER if name in new)
 
-    def code(self, chosen: Snapshot, graph: MapperGraph, table: Table) -> str:
-        given, notes = self.given, []
-        arguments = {"data": given["data"]}
-        for name, default in DEFAULTS.items():
-            is_beta = name == "color" and _is_default(chosen[name], "β")
-            if not (name == "panel" or is_beta or _is_default(chosen[name], default)):
-                arguments[name] = chosen[name]
-        arguments |= {name: given[name] for name in ("text", "images") if given[name] is not None}
-        if given["state"] is not None:
-            arguments["state"] = str(given["state"])
-        elif chosen["focus"]:
-            notes.append("The view is of some rows only: select them again, and call focus().")
-        elif labels := typed_labels(chosen["names"], graph):
-            arguments["labels"] = labels
-        if given["state"] is None and (chosen["groups"] or any(chosen["_moved"].values())):
-            notes.append('To keep groups and dragged nodes too, work with state="a-file.json".')
-        if _has_changed(given["data"], table.data):
-            notes.append("The data has changed since this graph was built. Pass it as it was then.")
-        return self._written(arguments, notes)
-
-    def _written(self, arguments: Mapping[str, Any], notes: list[str]) -> str:
-        """`arguments` begin with the data. `notes` go above the call, as comments."""
-        imports: set[str] = set()
-        lines = []
-        for name, value in arguments.items():
-            are_names = name == "features" and np.ndim(value) == 1
-            literal = None if name == "data" else _literal(value, imports, are_names)
-            keyword = "" if name == "data" else f"{name}="
-            lines.append(f"    {keyword}{f'{literal},' if literal else self._expression(name)}")
-        start = self._before.rfind("\n") + 1
-        earlier, target = self._before[:start], self._before[start:]
-        added = [*sorted(imports), *(f"# {note}" for note in notes)]
-        call = [f"{target}{self._callee}(", *lines, f"){self._after}"]
-        return (
-            earlier + "\n".join([*(line for line in added if line not in earlier), *call]).rstrip()
-        )
-
-    def _expression(self, name: str) -> str:
-        """What the user typed for an argument, or else a name for it with what is left to do."""
-        value, variables = self.given.get(name), vars(sys.modules["__main__"]).copy()
-        typed = self._typed.get(name) if value is self._first.get(name) else None
-        is_rebound = typed in variables and variables[typed] is not value
-        if typed and (not is_rebound or f"{typed} = " in self._before):
-            return f"{typed},"
-        for variable, held in variables.items():
-            if held is value and value is not None and not variable.startswith("_"):
-                return f"{variable},  # define this first"
-        return f"your_{name},  # fill in: the {name} that this widget was given"
+    lines: list[str] = []
+    before: Mapping[str, Any] = {}
+    for rows, left in chosen["focus"]:
+        lines += [
+            *settings(left, before),
+            assign("selected_rows", _Rows(rows)),
+            f"{variable}.focus()",
+        ]
+        before = left
+    lines += settings(chosen.values, before)
+    lines += [assign(f"groups[{name!r}]", _Rows(rows)) for name, rows in chosen["groups"].items()]
+    lines += [assign(name, value) for name, value in marks.items() if value]
+    if chosen["selection"]:
+        lines.append(assign("selected_rows", _Rows(chosen["selection"].rows)))
+    return "\n".join([*sorted(imports), *lines]) or "# Nothing was changed after the call."
 
 
-def _runs_once(statement: ast.stmt) -> bool:
-    """A call in a loop makes several widgets, so no one of them can rewrite it."""
-    is_simple = isinstance(statement, ast.Assign | ast.AnnAssign | ast.Expr)
-    return is_simple and not any(isinstance(x, ast.comprehension) for x in ast.walk(statement))
+class _Rows:
+    def __init__(self, rows: Ints) -> None:
+        self.rows = np.asarray(rows, np.intp)
 
-
-def _span(node: ast.expr) -> tuple[int | None, ...]:
-    return node.lineno, node.end_lineno, node.col_offset, node.end_col_offset
-
-
-def _around(call: ast.Call, statement: ast.stmt, cell: ast.Module, source: str) -> tuple[str, str]:
-    """The cell's text on either side of the call, without later lines that set its controls."""
-    lines = source.encode().splitlines(keepends=True)  # columns count bytes
-    owners = [ast.unparse(target) for target in getattr(statement, "targets", ())]
-    controls = {f"{owner}.{name}" for owner in owners for name in (*DEFAULTS, "labels")}
-    for later in cell.body:
-        targets = getattr(later, "targets", None) or [getattr(later, "target", later)]
-        if later.lineno > (call.end_lineno or 0) and ast.unparse(targets[0]) in controls:
-            for line in range(later.lineno - 1, later.end_lineno or 0):
-                lines[line] = b""
-    first, last = call.lineno - 1, (call.end_lineno or 0) - 1
-    before = b"".join([*lines[:first], lines[first][: call.col_offset]])
-    after = b"".join([lines[last][call.end_col_offset :], *lines[last + 1 :]])
-    return before.decode(), after.decode()
+    def literal(self, imports: set[str]) -> str | None:
+        if len(self.rows) <= _LONGEST_LITERAL:
+            return str(self.rows.tolist())
+        ends = np.flatnonzero(np.diff(self.rows) != 1)
+        if len(ends) > _MOST_RUNS:
+            return None
+        runs = zip(self.rows[np.r_[0, ends + 1]], self.rows[np.r_[ends, -1]], strict=True)
+        imports.add("import numpy as np")
+        return f"np.r_[{', '.join(f'{a}:{b + 1}' if b > a else f'{a}' for a, b in runs)}]"
 
 
 def _is_default(value: Any, default: Any) -> bool:
     return value is default or (np.isscalar(value) and bool(value == default))
 
 
-def _has_changed(original: Any, kept: Any) -> bool:
-    """Whether the user's data was changed in place since the widget made its copy."""
-    if hasattr(original, "equals") and type(original) is type(kept):
-        return not original.equals(kept)
-    if issparse(original):
-        return original.shape != kept.shape or bool((original != kept).nnz)
-    is_numbers = isinstance(original, np.ndarray) and original.dtype.kind in "biuf"
-    return is_numbers and not np.array_equal(original, kept, equal_nan=True)
-
-
-def _literal(value: Any, imports: set[str], are_names: bool = False) -> str | None:
+def _literal(value: Any, imports: set[str], is_long: bool = False) -> str | None:
+    if isinstance(value, _Rows):
+        return value.literal(imports)
+    if isinstance(value, date | np.datetime64 | timedelta | np.timedelta64):
+        imports.add("import pandas as pd")
+        kind = pd.Timestamp if isinstance(value, date | np.datetime64) else pd.Timedelta
+        return f"pd.{kind.__name__}({kind(value).isoformat()!r})"
     if isinstance(value, np.ndarray | np.generic) and value.size <= 12:
         value = value.tolist() if value.dtype.kind in "biufU" else value
     if isinstance(value, float) and not np.isfinite(value):
         return f"float('{value}')"
     if value is None or isinstance(value, str | int | float):
         return repr(value)
-    if isinstance(value, list | tuple) and (len(value) <= _LONGEST_LITERAL or are_names):
+    if isinstance(value, list | tuple) and (len(value) <= _LONGEST_LITERAL or is_long):
         items = [_literal(item, imports) for item in value]
         return None if None in items else f"[{', '.join(map(str, items))}]"
     if isinstance(value, dict):
@@ -165,7 +98,7 @@ def _literal(value: Any, imports: set[str], are_names: bool = False) -> str | No
         )
     if isinstance(value, Pseudotime):
         imports.add("from densitymapper import Pseudotime")
-        return f"Pseudotime({list(value.rows)})"
+        return (rows := _Rows(np.array(value.rows)).literal(imports)) and f"Pseudotime({rows})"
     if not type(value).__module__.startswith("sklearn.") or hasattr(value, "steps"):
         return None
     kind, declared = type(value), inspect.signature(type(value)).parameters

@@ -16,6 +16,7 @@ from IPython.display import display
 from traitlets import Bunch, CFloat, Unicode
 
 from ..arrays import Ints
+from ..data.messages import listed
 from ..data.table import Table, table_of
 from ..estimator import DensityMapper
 from ..explain.contrast import Contrast
@@ -29,7 +30,7 @@ from ..view.page import to_html
 from ..view.payload import moved_key, moved_payload
 from ..view.selection import Selection
 from ..view.thumbnails import Thumbnails
-from .code import Origin
+from .code import statements
 from .controls import (
     DEFAULTS,
     Computed,
@@ -42,8 +43,9 @@ from .controls import (
     refuse_unknown,
 )
 from .fit import Fit, refit
+from .focus import OWN, entering, inside, leaving
 from .menus import Menus
-from .names import renamed, typed_labels
+from .names import renamed, typed_labels, with_labels
 from .outbox import Outbox
 from .presenter import Presenter
 from .requests import fulfil
@@ -60,15 +62,15 @@ _DISPLAY_SECONDS = 0.5
 # The viewer's next request waits behind an answer, so an answer waits no longer than this.
 _ANSWER_SECONDS = 0.05
 _UNDOS = 50
-# `coloured` is the version of the graph whose nodes `color` has values for, if it has.
-_UNTOUCHED: dict[str, Any] = {
-    "selection": None,
+# What `undo` brings back.
+_WORK: dict[str, Any] = {"selection": None, "groups": {}, "names": (), "_moved": {}, "focus": ()}
+_UNTOUCHED: dict[str, Any] = _WORK | {
+    "rows": None,
     "_against": None,
-    "groups": {},
-    "names": (),
-    "_moved": {},
+    "coloured": None,  # the version of the graph whose nodes `color` has values for, if it has
+    "guides": frozenset(),  # the columns that were in view when rows were chosen
+    "pinned": (),  # the controls that were fixed for a clusterer from the menu
 }
-_UNTOUCHED |= {"focus": (), "rows": None, "coloured": None}
 
 
 class MapperWidget(AnyWidget):
@@ -149,7 +151,7 @@ class MapperWidget(AnyWidget):
     _found, _undoable, _unsaved = map(output, ("_found", "_undoable", "_unsaved"))
     _cover, _scatter, _scatter_lit = map(output, ("_cover", "_scatter", "_scatter_lit"))
     _sweep, _support, _diagram = map(output, ("_sweep", "_support", "_diagram"))
-    _code, _still = map(output, ("_code", "_still"))
+    _code, _still, _notes, _aside = map(output, ("_code", "_still", "_notes", "_aside"))
 
     def __init__(
         self,
@@ -164,7 +166,7 @@ class MapperWidget(AnyWidget):
     ) -> None:
         extras = {"text": text, "images": images, "labels": labels, "state": state}
         options = options if lens is None else {"lens": lens, **options}
-        self._origin = Origin(sys._getframe(1), {"data": data, **extras, **options})
+        self._data = data
         self._start(Table(data), None, **extras, **options)
 
     @classmethod
@@ -174,7 +176,7 @@ class MapperWidget(AnyWidget):
         `options` are those of `MapperWidget` that do not change a graph.
         """
         widget = cls.__new__(cls)
-        widget._origin = Origin(None, {"data": data})
+        widget._data = data
         table = table_of(data, graph.n_rows) or Table(np.arange(graph.n_rows))
         widget._start(table, graph, **options)
         return widget
@@ -205,7 +207,9 @@ class MapperWidget(AnyWidget):
         refuse_unknown(options)
         has_data = self.data is not None
         self._table, self._imported, self._memo = table, imported, Memo()
-        self._history: deque[Selection | None] = deque(maxlen=_UNDOS)
+        self._history: deque[dict[str, Any]] = deque(maxlen=_UNDOS)
+        self._touched: set[str] = set()  # the controls that were set after the call
+        self._seen: frozenset[str] = frozenset()  # the columns of earlier colours
         self._picture = Still()
         self._shell: Any = None
         self._menus_of = Menus(table, imported, has_data)
@@ -224,7 +228,12 @@ class MapperWidget(AnyWidget):
         self._columns(Snapshot(values), self._first_colour)  # refuses bad data, in the user's cell
         self._file = None if state is None else StateFile(state, table, called | {"labels": labels})
         values |= self._file.load(bool(imported)) if self._file else {}
-        labels = values.pop("labels", labels)
+        labels, notes = values.pop("labels", labels), self._file.notes if self._file else []
+        if self._file and (new := self._new_features(Snapshot(values), self._file.columns)):
+            used = self._columns(Snapshot(values), self._first_colour).used
+            values["features"] = [name for name in used if name not in new]
+            notes.append(f"The saved graph was built without {listed(new)}. Features can add it.")
+        self._outbox.post(_notes=notes)
         node_colours = values["color"] if is_for_nodes(values["color"], table) else None
         if node_colours is not None:
             values["color"] = self._menus_of.first_colour
@@ -238,19 +247,29 @@ class MapperWidget(AnyWidget):
             if node_colours is not None:
                 self.color = node_colours
             if labels is not None:
-                self.labels = labels
+                self._change(names=with_labels(self._session.chosen, self.graph, labels))
         except Exception:
             self.close()
             raise
+        self._history.clear()
+        self._touched.clear()
+        self._outbox.post(_undoable=False)
         if self._file and self._file.problem:
             warn(self._file.problem, stacklevel=3)
+
+    def _new_features(self, chosen: Snapshot, known: list[str]) -> list[str]:
+        """The columns that would now be measured unasked, beside some of the `known` ones."""
+        if self._imported or chosen["features"] is not None or set(self._table.columns) <= {*known}:
+            return []
+        used = self._columns(chosen, self._first_colour).used
+        return [name for name in used if name not in known] if set(used) & set(known) else []
 
     # The graph
 
     @property
     def data(self) -> Any:
         """What was passed. Other data needs another widget."""
-        return self._origin.given["data"]
+        return self._data
 
     @property
     def graph(self) -> MapperGraph:
@@ -274,18 +293,18 @@ class MapperWidget(AnyWidget):
         return self._session.outcome().error
 
     def focus(self) -> None:
-        """Refit on the selected rows alone. They keep their positions and their index."""
+        """Refit on the selected rows alone. They keep their positions and their index.
+
+        Settings and labels that you then change belong to the focus.
+        """
         if self._imported:
             raise ValueError("This widget shows a finished graph, which cannot be refitted.")
-        rows = self._required_rows("focus on")
-        self._change(focus=(*self._session.chosen["focus"], rows), rows=rows)
-        self._select(None)
+        self._edit(**entering(self._session.chosen, self._required_rows("focus on")))
 
     def back(self) -> None:
-        """Undo the last `focus`, and select its rows again."""
-        if focus := self._session.chosen["focus"]:
-            self._change(focus=focus[:-1], rows=focus[-2] if focus[1:] else None)
-            self._select(Selection(focus[-1]))
+        """Return to the graph and the settings that `focus` left, and select its rows again."""
+        if self._session.chosen["focus"]:
+            self._edit(**leaving(self._session.chosen))
 
     def _fit(self) -> Fit:
         self._notice_edits()
@@ -325,7 +344,7 @@ class MapperWidget(AnyWidget):
         return value
 
     def _set(self, name: str, value: Any) -> None:
-        chosen, given = self._session.chosen, value
+        chosen = self._session.chosen
         if name in DEFAULTS:
             value = checked(name, value, self._table, bool(self._imported))
         changes = {name: value}
@@ -335,8 +354,10 @@ class MapperWidget(AnyWidget):
             changes["n_branches"] = None  # it would overrule the slider
         if name == "color":
             changes["coloured"] = self._coloured(value)
-        self._origin.given[name] = given
-        self._change(**changes)
+            self._seen |= self._presenter.colour_guides(chosen)
+        if name in chosen["pinned"]:
+            changes["pinned"] = ()
+        (self._edit if name in _WORK else self._change)(**changes)
 
     def _coloured(self, color: Any) -> int | None:
         if not is_for_nodes(color, self._table):
@@ -350,11 +371,26 @@ class MapperWidget(AnyWidget):
         colour_by(fit.graph, color)
         return fit.version
 
+    def _edit(self, **values: Any) -> None:
+        """A change that `undo` takes back."""
+        chosen = self._session.chosen
+        if not chosen.differences(chosen.but(**values), values):
+            return
+        old = chosen.pick([*values, *OWN * ("focus" in values)])
+        if old.get("selection"):  # without its graph, which would else stay in memory
+            old["selection"] = Selection(old["selection"].rows)
+        self._history.append(old)
+        self._outbox.post(_undoable=True)
+        self._change(**values)
+
     def _change(self, **values: Any) -> None:
         """Every change of state comes through here."""
-        old = self._session.chosen
+        old, selected = self._session.chosen, self._on_screen() if "selection" in values else {}
         changed = self._session.change(**values)
+        self._touched.update(changed)
         self._publish(changed)
+        for name, new in self._on_screen().items() if "selection" in changed else ():
+            self._notify(name, selected[name], new)
         for name in changed:
             if name in DEFAULTS or name in self.keys:
                 self._notify(name, old[name], values[name])
@@ -366,7 +402,7 @@ class MapperWidget(AnyWidget):
         if changed & {"color", "lens", "kernel", "metric", "clusterer", "groups"}:
             groups = [{"name": name, "count": len(rows)} for name, rows in chosen["groups"].items()]
             self._outbox.post(_menus=self._menus_of.payload(chosen.values), _groups=groups)
-        if self._file and changed.intersection(SAVED):
+        if self._file and changed & {*SAVED, "guides"}:
             self._file.save(chosen)
             self._outbox.post(_unsaved=self._file.problem)
 
@@ -393,9 +429,10 @@ class MapperWidget(AnyWidget):
         return self._find(str(text))[0]
 
     def undo(self) -> None:
-        """Go back to the selection before this one."""
+        """Take back the last change to the selection, groups, labels, focus or dragged nodes."""
         if self._history:
-            self._show_selection(self._history.pop())
+            self._outbox.post(_undoable=len(self._history) > 1)
+            self._change(**self._history.pop())
 
     def keep(self, name: str) -> None:
         """Keep the selected rows in `groups`, under this name."""
@@ -413,7 +450,7 @@ class MapperWidget(AnyWidget):
     def groups(self, groups: Mapping[str, Any] | None) -> None:
         kept = {str(name): self._of_rows(rows).rows for name, rows in (groups or {}).items()}
         against = self._session.chosen["_against"]
-        self._change(groups=kept, _against=against if against in kept else None)
+        self._edit(groups=kept, _against=against if against in kept else None)
 
     def contrast(self, top: int = 8, against: Any = None) -> list[Contrast]:
         """The `top` columns that most set the selected rows apart.
@@ -452,30 +489,25 @@ class MapperWidget(AnyWidget):
 
     def _find(self, text: str) -> tuple[Ints, str]:
         found = search(self._table, text)
-        if len(found.rows):
-            self._select(self._of_rows(found.rows))
-        return found.rows, found.message
+        if not len(rows := inside(self._session.chosen, found.rows)):
+            return rows, "No row in this focus matches." if len(found.rows) else found.message
+        self._seen |= set(getattr(found, "columns", ()))
+        self._select(self._of_rows(rows))
+        outside = len(found.rows) - len(rows)
+        return rows, found.message + f" {outside:,} of them lie outside the focus." * bool(outside)
 
     def _select(self, selection: Selection | None) -> None:
-        selection = selection if selection and len(selection.rows) else None
-        if (old := self._session.chosen["selection"]) or selection:
-            # Without its graph, which would else stay in memory for the sake of an undo.
-            self._history.append(old and Selection(old.rows))
-            self._show_selection(selection)
+        chosen, fit = self._session.chosen, self._session.latest.fit
+        if selection := selection if selection and len(selection.rows) else None:
+            guides = self._seen | self._presenter.colour_guides(chosen)
+            guides |= self._presenter.graph_guides(fit) if fit else set()
+            self._change(guides=chosen["guides"] | guides)
+        self._edit(selection=selection)
 
-    def _show_selection(self, selection: Selection | None) -> None:
+    def _on_screen(self) -> dict[str, Any]:
         # Observers get the graph on screen: waiting for a pending one would hold up the kernel.
-        fit = self._session.latest.fit
-
-        def state() -> dict[str, Any]:
-            nodes = self._node_ids(fit.graph) if fit else []
-            return {"selected_rows": self.selected_rows, "selected_nodes": nodes}
-
-        old = state()
-        self._outbox.post(_undoable=bool(self._history))
-        self._change(selection=selection)
-        for name, new in state().items():
-            self._notify(name, old[name], new)
+        nodes = self._node_ids(fit.graph) if (fit := self._session.latest.fit) else []
+        return {"selected_rows": self.selected_rows, "selected_nodes": nodes}
 
     # Labels and positions
 
@@ -486,7 +518,7 @@ class MapperWidget(AnyWidget):
         An empty text hides a label. Your own follow their rows when the graph changes.
         """
         graph, chosen = self.graph, self._session.chosen
-        hidden = {at: "" for at, text in typed_labels(chosen["names"], graph).items() if not text}
+        hidden = {at: "" for at, text in typed_labels(chosen, graph).items() if not text}
         labels: dict[int, str] = linked(
             self._presenter.labels(graph, chosen), lambda new: setattr(self, "labels", hidden | new)
         )
@@ -495,11 +527,14 @@ class MapperWidget(AnyWidget):
     @labels.setter
     def labels(self, labels: Mapping[int, str] | None) -> None:
         graph, chosen = self.graph, self._session.chosen
-        automatic = self._presenter.automatic_labels(graph, chosen)
-        own = {
-            number: text for number, text in (labels or {}).items() if text != automatic.get(number)
+        automatic, typed = (
+            self._presenter.automatic_labels(graph, chosen),
+            typed_labels(chosen, graph),
+        )
+        own = labels and {
+            at: x for at, x in labels.items() if x != automatic.get(at) or x == typed.get(at)
         }
-        self._change(names=() if labels is None else renamed(chosen["names"], graph, own))
+        self._edit(names=renamed(chosen, graph, own))
 
     @property
     def positions(self) -> Positions:
@@ -525,7 +560,7 @@ class MapperWidget(AnyWidget):
     # Exports
 
     def to_python(self) -> str:
-        """Code that rebuilds this view, and can take the place of the cell that made it."""
+        """Statements that bring back this view, to run after the cell that made the widget."""
         if code := self._code_of(self._fit()):
             return code
         raise ValueError("This widget shows a finished graph, and cannot know how it was built.")
@@ -545,7 +580,7 @@ class MapperWidget(AnyWidget):
         shown = self._looks(fit, options)
         shown.update(mapper=fit.mapper, images=self._presenter.images)
         # The page makes its own automatic labels, which must give away nothing about one row.
-        shown["labels"] = self.show_labels and (typed_labels(chosen["names"], fit.graph) or True)
+        shown["labels"] = self.show_labels and (typed_labels(chosen, fit.graph) or True)
         return to_html(fit.graph, path, **shown | options)
 
     def _looks(self, fit: Fit, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -567,11 +602,18 @@ class MapperWidget(AnyWidget):
     def _code_of(self, fit: Fit) -> str | None:
         if not fit.mapper:
             return None
-        chosen, columns = self._session.chosen.but(**fit.chosen.pick(FIT)), fit.mapper.columns_
-        # The call's colour has a say in the features, and it may have been changed since.
-        if self._columns(chosen, chosen["color"]).used != columns.used:
-            chosen = chosen.but(features=list(columns.used), standardise=columns.standardised)
-        return self._origin.code(chosen, fit.graph, self._table)
+        chosen, touched = self._session.chosen.but(**fit.chosen.pick(FIT)), set(self._touched)
+        # It is `w`, unless the notebook knows it by another name.
+        variables = vars(sys.modules["__main__"]).copy().items()
+        variable = next((x for x, held in variables if held is self and x[0] != "_"), "w")
+        if self._file and not self._file.problem:
+            touched = {name for name in touched if not self._file.holds(name)}
+            code = statements(chosen.but(focus=(), groups={}), touched, {}, variable)
+            return f"# {self._file.path.name} brings back your settings and your work.\n{code}"
+        moved = chosen["_moved"].get(moved_key(fit.version, chosen["graph_layout"]), {})
+        positions = {fit.graph.node_ids[int(node)]: place for node, place in moved.items()}
+        marks = {"labels": typed_labels(chosen, fit.graph), "positions": positions}
+        return statements(chosen, touched, marks, variable)
 
     # The notebook and the viewer
 
@@ -613,11 +655,15 @@ class MapperWidget(AnyWidget):
     def _from_view(self, name: str, value: Any) -> Any:
         mapper = self._session.latest.fit and self._session.latest.fit.mapper
         value = self._menus_of.from_view(name, value, mapper and mapper.matrix_)
-        if name == "clusterer" and value is not None and mapper:
+        chosen = self._session.chosen
+        if name == "clusterer" and value is None:
+            self._change(clusterer=None, pinned=(), **dict.fromkeys(chosen["pinned"]))
+        elif name == "clusterer" and mapper:
             # The estimator leaves the data as it is for other clusterers, unless it is told not to.
-            chosen, columns = self._session.chosen, mapper.columns_
+            columns = mapper.columns_
             kept = {"standardise": columns.standardised, "features": list(columns.used) or None}
-            self._change(clusterer=value, **{key: kept[key] for key in kept if chosen[key] is None})
+            kept = {key: kept[key] for key in kept if chosen[key] is None}
+            self._change(clusterer=value, pinned=(*chosen["pinned"], *kept), **kept)
         return value
 
     def _answer(self, request: dict[str, Any]) -> None:

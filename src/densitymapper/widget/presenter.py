@@ -11,6 +11,7 @@ from ..data.column import Column
 from ..data.table import Table
 from ..explain.contents import category_shares, typical_rows
 from ..explain.contrast import Contrast, contrast
+from ..explain.guides import columns_like
 from ..explain.labels import branch_labels
 from ..explain.text import Texts
 from ..graph import MapperGraph
@@ -24,8 +25,8 @@ from . import panels
 from .controls import GROUPS, is_for_nodes
 from .fit import Fit, version_of
 from .menus import LONGEST_MENU
-from .names import typed_labels
-from .snapshot import COLOUR, Memo, Snapshot
+from .names import typed_labels, without_a_branch
+from .snapshot import COLOUR, FIT, SLIDERS, Memo, Snapshot
 from .wording import for_screen
 
 # Beyond this many nodes and edges, drawing would hold up the whole notebook for seconds.
@@ -57,9 +58,10 @@ class Presenter:
 
     def details(self, fit: Fit, chosen: Snapshot) -> Json:
         """The labels, and the open panel."""
-        key = fit.graph, chosen.key("color", "groups", "names")
+        key = fit.graph, chosen.key("color", "groups", "names", "focus")
         labels = self._memo("labels", key, lambda: self._labels_payload(fit, chosen))
-        return {"_labels": labels, **self._panel(fit, chosen)}
+        aside = self._memo("aside", (key, chosen.key("_moved")), lambda: _aside(fit, chosen))
+        return {"_labels": labels, "_aside": aside, **self._panel(fit, chosen)}
 
     def colour(self, fit: Fit, chosen: Snapshot) -> dict[str, Any]:
         """The arguments that colour a picture, a figure or a page."""
@@ -79,7 +81,7 @@ class Presenter:
         )
 
     def labels(self, graph: MapperGraph, chosen: Snapshot) -> dict[int, str]:
-        labels = self.automatic_labels(graph, chosen) | typed_labels(chosen["names"], graph)
+        labels = self.automatic_labels(graph, chosen) | typed_labels(chosen, graph)
         return {number: text for number, text in sorted(labels.items()) if text}
 
     def contrast(
@@ -87,16 +89,42 @@ class Presenter:
     ) -> list[Contrast]:
         if not chosen["selection"]:
             return []
-        rows, focus, columns = chosen["selection"].rows, fit.chosen["rows"], fit.graph.columns
+        rows, focus = chosen["selection"].rows, fit.chosen["rows"]
         if against is None and focus is not None:
             against = np.setdiff1d(focus, rows)
-        # Nobody knows which columns built a finished graph, so any of them may have.
-        built = [name for name in self.table.numeric if not columns]
-        built += [name for name in self.table.columns if columns and columns.built_from(name)]
+        built = chosen["guides"] | self.graph_guides(fit)
         extra = self._outside_the_table(chosen, with_groups=False)
         return contrast(
             self.table, rows, top, against=against, built=built, texts=self.texts, extra=extra
         )
+
+    def graph_guides(self, fit: Fit) -> frozenset[str]:
+        """The columns that built the graph, by name or as values."""
+
+        def find() -> frozenset[str]:
+            table, columns, rows = self.table, fit.graph.columns, fit.graph.fitted_rows
+            if not columns:  # nobody knows which built a finished graph, so any may have
+                return frozenset(table.numeric)
+            names = [name for name in table.columns if columns.built_from(name)]
+            if fit.chosen["lens"] is not None:
+                names += columns_like(table, fit.graph.lens.values[rows], rows)
+            if fit.mapper and not columns.used:
+                names += columns_like(table, fit.mapper.matrix_, fit.mapper.rows_)
+            return frozenset(names)
+
+        key = fit.chosen.key(*(name for name in FIT if name not in SLIDERS))
+        return self._memo("graph guides", key, find)
+
+    def colour_guides(self, chosen: Snapshot) -> frozenset[str]:
+        """The columns that the colour shows, by name or as values."""
+
+        def find() -> frozenset[str]:
+            if isinstance(color := chosen["color"], str):
+                return frozenset([color] if color in self.table else [])
+            column = self._colour_column(chosen)
+            return frozenset([column.name, *columns_like(self.table, column)] if column else [])
+
+        return self._memo("colour guides", chosen.key("color"), find)
 
     def card(self, fit: Fit, chosen: Snapshot, graph: MapperGraph, node: int) -> Json:
         count = 6 if self.images else 3
@@ -189,7 +217,7 @@ class Presenter:
         memo, graph, selection = self._memo, fit.graph, chosen["selection"]
         match chosen["panel"]:
             case "selection" if selection:
-                key = graph, chosen.key("selection", "_against", "groups", "color")
+                key = graph, chosen.key("selection", "_against", "groups", "color", "guides")
                 return {"_summary": memo("summary", key, lambda: self._summary(fit, chosen))}
             case "cover":
                 return {"_cover": memo("cover", graph, lambda: panels.cover_payload(graph))}
@@ -222,6 +250,12 @@ def _is_foreign(fit: Fit, chosen: Snapshot) -> bool:
     return chosen["coloured"] is not None and (chosen["coloured"] != fit.version or bool(fit.plain))
 
 
+def _aside(fit: Fit, chosen: Snapshot) -> Json:
+    """The work that is kept, though this graph has no place for it."""
+    elsewhere = (each for key, each in chosen["_moved"].items() if f"{fit.version}:" not in key)
+    return {"labels": without_a_branch(chosen, fit.graph), "drags": sum(map(len, elsewhere))}
+
+
 def _is_drawn(graph: MapperGraph) -> bool:
     return graph.n_nodes + graph.n_edges <= MOST_ELEMENTS
 
@@ -237,6 +271,7 @@ def _notes(fit: Fit, has_names: bool) -> Json:
             "count": len(columns.used) or columns.n_features,
             "source": columns.source,
             "standardised": columns.standardised,
+            "filled": columns.n_filled,
             "leftOut": list(columns.left_out.items())[:LONGEST_MENU],
         },
     }

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from ..graph import MapperGraph
 from ..lenses import Pseudotime
 from ..view.selection import Selection
+from .focus import inside
 from .names import renamed, typed_labels
 
 if TYPE_CHECKING:
@@ -33,8 +32,8 @@ def fulfil(widget: "MapperWidget", request: Mapping[str, Any]) -> None:
         case "pseudotime":
             widget.lens = Pseudotime(widget._required_rows("start from"))
         case "rename" if graph:
-            own = typed_labels(chosen["names"], graph) | {request["branch"]: request["text"]}
-            widget._change(names=renamed(chosen["names"], graph, own))
+            own = typed_labels(chosen, graph) | {request["branch"]: request["text"]}
+            widget._edit(names=renamed(chosen, graph, own))
         case "peek" if graph and fit:
             widget._outbox.post(_card=widget._presenter.card(fit, chosen, graph, request["node"]))
         case "still" if fit:
@@ -55,8 +54,7 @@ def _pick(widget: "MapperWidget", pick: Mapping[str, Any], graph: MapperGraph | 
     elif "group" in pick:
         widget.selected_rows = widget.groups.get(pick["group"])
     elif graph and pick.get("unassigned"):
-        rows, focus = graph.unassigned.rows, widget._session.chosen["rows"]
-        widget.selected_rows = rows if focus is None else rows[np.isin(rows, focus)]
+        widget.selected_rows = inside(widget._session.chosen, graph.unassigned.rows)
     elif graph:
         parts = Selection.of_parts(graph, pick.get("nodes", ()), pick.get("edges", ()))
         widget._select(widget._selected().plus(parts) if pick.get("add") else parts)

@@ -1,227 +1,271 @@
-"""`state=`: the user's work, as a JSON file that every later release must be able to open.
+"""`state=`: the user's work, in a file that several widgets may share.
 
-Version 2 holds:
-  data       the number of rows, and a checksum for each column
-  call       the arguments that the widget was made with, to tell later which of them were edited
-  settings   each control that can be written as JSON
-  groups     {name: rows}
-  labels     [{text, rows}]
-  focus      [rows], from the widest to the present one
-  positions  {"graph's version:layout": {node number: [x, y]}}
-Rows are a mask with one bit for each row, compressed with zlib, in base64.
-
-Version 1 is the same, but that its default lens was always the first principal component.
+A widget writes only the entries that it changed, onto what the file holds at that moment. So it
+cannot erase another's work, or work on rows that its own table lacks.
 """
 
 import json
 import zlib
-from base64 import b64decode, b64encode
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import takewhile
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
-from ..arrays import Ints, read_only
-from ..data.column import Categories
-from ..data.roles import Role
+from ..arrays import Ints
+from ..data.messages import listed
 from ..data.table import Table
-from ..lenses import Pseudotime
+from ..view.payload import Json
 from ..view.writing import write_whole
+from . import state_format as form
 from .controls import DEFAULTS, ControlError, checked
-from .menus import PRESETS
+from .focus import Focus
 from .names import Name
+from .roster import Roster, match, take_roster
 from .snapshot import FIT, Memo, Snapshot
+from .state_format import packed, unpacked, with_rows
+from .state_merge import merged
 
-_FORMAT, _VERSION = "densitymapper state", 2
 _SETTINGS = [name for name in DEFAULTS if name not in ("panel", "n_jobs")]
-_MARKS = ("groups", "names", "focus", "_moved")
-SAVED = (*_SETTINGS, *_MARKS)
-_UNUSED = (
-    "so it is left as it is and nothing is being saved. "
-    "Pass another name as state=, or delete the file to start afresh."
-)
-
-
-class StateFile:
-    """`problem` says why nothing is being saved. A file that could not be used is never written."""
-
-    def __init__(self, path: str | PathLike[str], table: Table, call: Mapping[str, Any]) -> None:
-        self.path, self._table, self._n_rows = Path(path).expanduser().absolute(), table, len(table)
-        self.problem: str | None = None
-        self._is_ours, self._memo = True, Memo()
-        self._data = {"rows": len(table), "checksums": _checksums(table)}
-        self._call = {name: self._described(value) for name, value in call.items()}
-
-    def load(self, is_imported: bool) -> dict[str, Any]:
-        """What was saved, but for the arguments that were edited in the call since then."""
-        try:
-            saved = self._read(json.loads(self.path.read_text("utf-8-sig")))
-            for name in saved.keys() & DEFAULTS.keys():
-                saved[name] = checked(name, saved[name], self._table, False)
-            return {name: saved[name] for name in saved if not (is_imported and name in FIT)}
-        except FileNotFoundError:
-            return {}
-        except _Unusable as reason:
-            self._refuse(str(reason))
-        except ControlError as error:
-            self._refuse(f"does not suit this data ({error})")
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:
-            self._refuse(f"cannot be read ({type(error).__name__}: {error})")
-        return {}
-
-    def _refuse(self, reason: str) -> None:
-        self._is_ours = False
-        self.problem = f"{self.path.name} {reason}, {_UNUSED}"
-
-    def save(self, chosen: Snapshot) -> None:
-        if not self._is_ours:
-            return
-        settings = {}
-        for name in _SETTINGS:
-            # Colours for each row or node are data, and stay in the call.
-            if name != "color" or isinstance(chosen[name], str):
-                with suppress(TypeError):
-                    settings[name] = self._written(chosen[name])
-        content = {"format": _FORMAT, "version": _VERSION, "settings": settings}
-        content |= self._memo("marks", chosen.key(*_MARKS), lambda: self._marks(chosen))
-        content |= {"call": self._call, "data": self._data}
-        try:
-            write_whole(self.path, json.dumps(content, indent=1))
-            self.problem = None
-        except OSError as error:
-            self.problem = (
-                f"Nothing is being saved: {self.path} cannot be written. {error.strerror}."
-            )
-
-    def _read(self, content: Mapping[str, Any]) -> dict[str, Any]:
-        if not isinstance(content, dict) or content.get("format") != _FORMAT:
-            raise _Unusable("is not a widget's state file")
-        if content["version"] > _VERSION:
-            raise _Unusable("was written by a newer densitymapper")
-        if not _is_same_data(content["data"], self._data):
-            raise _Unusable("was saved for other data")
-        calls = content["call"], self._call
-        edited = {
-            name
-            for name in calls[0] | calls[1]
-            if calls[0].get(name, ...) != calls[1].get(name, ...)
-        }
-        edited |= {"limits"} if "lens" in edited else set()
-        settings = content["settings"].keys() & _SETTINGS
-        saved = {name: self._value(content["settings"][name]) for name in settings - edited}
-        if content["version"] == 1 and saved.get("limits") and saved.get("lens", ...) is None:
-            saved["lens"] = "pca"  # whose units the limits are in
-        saved["groups"] = {str(name): self._rows(rows) for name, rows in content["groups"].items()}
-        saved["names"] = tuple(
-            Name(self._rows(each["rows"]), str(each["text"])) for each in content["labels"]
-        )
-        saved["focus"] = tuple(map(self._rows, content["focus"]))
-        saved["rows"] = saved["focus"][-1] if saved["focus"] else None
-        saved["_moved"] = {
-            key: {str(int(node)): [float(x), float(y)] for node, (x, y) in places.items()}
-            for key, places in content["positions"].items()
-        }
-        return saved if "labels" in edited else saved | {"labels": None}
-
-    def _marks(self, chosen: Snapshot) -> dict[str, Any]:
-        return {
-            "groups": {name: self._packed(rows) for name, rows in chosen["groups"].items()},
-            "labels": [
-                {"text": text, "rows": self._packed(rows)} for rows, text in chosen["names"]
-            ],
-            "focus": list(map(self._packed, chosen["focus"])),
-            "positions": chosen["_moved"],
-        }
-
-    def _packed(self, rows: Any) -> str:
-        mask = np.zeros(self._n_rows, bool)
-        mask[np.asarray(rows, np.intp)] = True
-        return b64encode(zlib.compress(np.packbits(mask).tobytes())).decode()
-
-    def _rows(self, packed: str) -> Ints:
-        bits = np.frombuffer(zlib.decompress(b64decode(packed)), np.uint8)
-        return read_only(np.flatnonzero(np.unpackbits(bits, count=self._n_rows)))
-
-    def _written(self, value: Any) -> Any:
-        """A control's value as JSON. Raises TypeError for what only Python can hold."""
-        if value is None or isinstance(value, str | int | float):
-            return value
-        if isinstance(value, np.generic | np.ndarray) and value.size <= 12:
-            return self._written(value.tolist())
-        if isinstance(value, list | tuple):
-            return list(map(self._written, value))
-        if isinstance(value, dict):
-            return {"mapping": [[self._written(a), self._written(b)] for a, b in value.items()]}
-        if isinstance(value, Pseudotime):
-            return {"pseudotime": self._packed(value.rows)}
-        if (name := type(value).__name__) in PRESETS and type(PRESETS[name]) is type(value):
-            parameters = {key: self._written(each) for key, each in value.get_params().items()}
-            return {"clusterer": name, "parameters": parameters}
-        raise TypeError(value)
-
-    def _value(self, written: Any) -> Any:
-        match written:
-            case {"mapping": pairs}:
-                return {key: self._value(item) for key, item in pairs}
-            case {"pseudotime": rows}:
-                return Pseudotime(self._rows(rows))
-            case {"clusterer": name, "parameters": parameters}:
-                kind = type(PRESETS[name])  # which may have lost a parameter since
-                return kind(
-                    **{key: parameters[key] for key in parameters.keys() & kind().get_params()}
-                )
-        return written
-
-    def _described(self, value: Any) -> Any:
-        """An argument, told well enough to notice that it was edited."""
-        is_per_row = isinstance(value, list | tuple) and len(value) == self._n_rows
-        try:
-            return {"values": _checksum(value)} if is_per_row else self._written(value)
-        except TypeError:
-            if hasattr(value, "shape") or isinstance(value, list | tuple):
-                return {"values": _checksum(value)}
-            return {"object": getattr(value, "__qualname__", None) or type(value).__name__}
+_MARKS = ("groups", "names", "focus")
+SAVED = (*_SETTINGS, *_MARKS, "_moved")
+_SAMPLE = 1000  # rows; a file that marks none needs no more to know its data again
+_EMPTY: Json = {"format": form.FORMAT, "version": form.VERSION, "call": {}, "columns": []}
+_EMPTY |= {"settings": {}, "groups": {}, "labels": [], "focus": [], "positions": {}, "guides": []}
 
 
 class _Unusable(Exception):
     pass
 
 
-def _is_same_data(old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
-    """Columns may come and go, but those that stay must hold the same values."""
-    shared = old["checksums"].keys() & new["checksums"].keys()
-    agree = [old["checksums"][name] == new["checksums"][name] for name in shared]
-    return old["rows"] == new["rows"] and all(agree) and (any(agree) or not new["checksums"])
+class StateFile:
+    """`problem` says why nothing is being saved, and `notes` what could not be carried over.
+
+    In memory, rows have their positions in this table. Those that it lacks come after the last.
+    """
+
+    def __init__(self, path: str | PathLike[str], table: Table, call: Mapping[str, Any]) -> None:
+        self.path, self._table, self._called = Path(path).expanduser().absolute(), table, call
+        self.problem: str | None = None
+        self.notes: list[str] = []
+        self.columns: list[str] = []  # that the table had
+        self._call = {name: form.written(value, len(table)) for name, value in call.items()}
+        self._memo, self._is_usable, self._have_rows_moved = Memo(), True, False
+        self._content, self._saved = _EMPTY, _EMPTY  # the file's; and this widget's part of it
+        self._absent: Roster | None = None
+        self._stamp: tuple[int, ...] | None = None
+
+    @cached_property
+    def _roster(self) -> Roster:
+        return take_roster(self._table, self._called.get("features"))
+
+    def load(self, is_imported: bool) -> dict[str, Any]:
+        """What was saved, but for the arguments that were edited in the call since then."""
+        with self._reporting():
+            self._refresh()
+            saved = self._restored() if self._stamp else {}
+            return {name: saved[name] for name in saved if not (is_imported and name in FIT)}
+        self._is_usable = False
+        return {}
+
+    def save(self, chosen: Snapshot) -> None:
+        if not self._is_usable:
+            return
+        with self._reporting():
+            self._refresh()
+            ours = self._written(chosen)
+            before = self._saved if self._stamp else _EMPTY
+            seen = self._memo(
+                "seen", self._content, lambda: with_rows(self._content, self._present)
+            )
+            content = merged(self._content, seen, before, ours)
+            try:
+                write_whole(self.path, json.dumps(content | self._rows_of(content), indent=1))
+            except OSError as error:
+                reason = f"{self.path} cannot be written. {error.strerror}"
+                self.problem = f"Nothing is being saved: {reason}."
+                return
+            self._content, self._saved, self._stamp = content, ours, self._stamp_now()
+
+    def holds(self, setting: str) -> bool:
+        return setting in _SETTINGS and form.is_stored(self._saved["settings"].get(setting))
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        self.problem = None
+        try:
+            yield
+            return
+        except _Unusable as error:
+            reason = str(error)
+        except ControlError as error:
+            reason = f"does not suit this data ({error})"
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:
+            reason = f"cannot be read ({type(error).__name__}: {error})"
+        self.problem = (
+            f"{self.path.name} {reason}, so it is left as it is and nothing is being saved. "
+            "Pass another name as state=, or delete the file to start afresh."
+        )
+
+    # Reading
+
+    def _stamp_now(self) -> tuple[int, ...] | None:
+        stat = self.path.stat() if self.path.exists() else None
+        return stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+
+    def _refresh(self) -> None:
+        if (stamp := self._stamp_now()) != self._stamp:
+            text = self.path.read_text("utf-8-sig") if stamp else None
+            self._content = _EMPTY if text is None else self._in_our_rows(json.loads(text))
+            self._stamp = stamp
+
+    def _in_our_rows(self, content: Any) -> Json:
+        if not isinstance(content, dict) or content.get("format") != form.FORMAT:
+            raise _Unusable("is not a widget's state file")
+        if content["version"] > form.VERSION:
+            raise _Unusable("was written by a newer densitymapper")
+        if content["version"] == 1:
+            if migrated := form.from_version_1(content, self._table):
+                return migrated
+            raise _Unusable("was saved for other data")
+        old, n = form.read_roster(content.pop("roster")), len(self._table)
+        places = match(old, take_roster(self._table, self._called.get("features"), old))
+        if 2 * np.sum(places >= 0) < min(len(old), n):
+            raise _Unusable("was saved for other data")
+        absent = np.intersect1d(_marked(content), np.flatnonzero(places < 0))
+        sample = np.arange(n)[:: 1 + n // _SAMPLE]
+        self._have_rows_moved = not any(np.array_equal(places, x) for x in (np.arange(n), sample))
+        places[absent], self._absent = n + np.arange(len(absent)), old.take(absent)
+        return with_rows(content, lambda rows: places[rows])
+
+    def _present(self, rows: Ints) -> Ints:
+        return rows[rows < len(self._table)]
+
+    def _restored(self) -> dict[str, Any]:
+        content, calls = (
+            with_rows(self._content, self._present),
+            (self._content["call"], self._call),
+        )
+        edited = {
+            name
+            for name in calls[0] | calls[1]
+            if self._is_edit(*(each.get(name, ...) for each in calls))
+        }
+        edited |= {"limits"} if "lens" in edited else set()
+        saved = self._settings(content["settings"], edited)
+        saved["groups"] = {str(name): unpacked(rows) for name, rows in content["groups"].items()}
+        saved["names"] = tuple(
+            Name(
+                unpacked(each["rows"]), str(each["text"]), each["focus"] and unpacked(each["focus"])
+            )
+            for each in content["labels"]
+        )
+        called = {name: self._called.get(name, DEFAULTS[name]) for name in FIT if name in DEFAULTS}
+        levels = (
+            Focus(unpacked(each["rows"]), called | self._settings(each["left"], edited))
+            for each in content["focus"]
+        )
+        saved["focus"] = tuple(takewhile(lambda each: len(each.rows), levels))
+        saved["rows"] = saved["focus"][-1].rows if saved["focus"] else None
+        saved["_moved"] = {
+            key: {str(int(node)): [float(x), float(y)] for node, (x, y) in places.items()}
+            for key, places in content["positions"].items()
+        }
+        saved["guides"], self.columns = frozenset(content["guides"]), content["columns"]
+        self._note_absent_rows(content)
+        self._saved = content
+        return saved if "labels" in edited else saved | {"labels": None}
+
+    def _is_edit(self, old: Any, new: Any) -> bool:
+        if isinstance(old, dict) and isinstance(new, dict):
+            if "values" in old and "values" in new and self._have_rows_moved:
+                return False
+            if "pseudotime" in old and "pseudotime" in new:  # zlib's output differs by version
+                return bool(form.value_of(old) != form.value_of(new))
+            return any(old[key] != new.get(key) for key in old)  # version 1 had no "detail"
+        return bool(old != new)
+
+    def _settings(self, settings: Json, edited: set[str]) -> dict[str, Any]:
+        names = settings.keys() & set(_SETTINGS) - edited
+        no_start = {"pseudotime": packed([])}
+        unstored = {x for x in names if not form.is_stored(settings[x]) or settings[x] == no_start}
+        if lost := {x for x in unstored if settings[x] != self._content["call"].get(x)}:
+            lost |= {"limits"} if "lens" in lost and settings.get("limits") else set()
+            note = f"The {listed(sorted(lost))} that you set from Python could not be brought back."
+            self.notes += [note] * (note not in self.notes)
+        values = {name: form.value_of(settings[name]) for name in names - unstored - lost}
+        return {name: checked(name, value, self._table, False) for name, value in values.items()}
+
+    def _note_absent_rows(self, seen: Json) -> None:
+        whole = self._content
+        parts = [
+            f"the group {x!r}" for x, rows in seen["groups"].items() if rows != whole["groups"][x]
+        ]
+        labels = zip(seen["labels"], whole["labels"], strict=True)
+        parts += [f"the label {ours['text']!r}" for ours, theirs in labels if ours != theirs]
+        parts += ["the focus"] * (seen["focus"] != whole["focus"])
+        if parts and self._absent:
+            self.notes.append(
+                f"This table lacks {len(self._absent):,} of the rows of {', '.join(parts)}. "
+                f"They stay in {self.path.name}."
+            )
+
+    # Writing
+
+    def _written(self, chosen: Snapshot) -> Json:
+        def settings(values: Mapping[str, Any]) -> Json:
+            return {name: value(name, values[name]) for name in _SETTINGS if name in values}
+
+        def value(name: str, given: Any) -> Any:
+            key = Snapshot({name: given}).key(name)  # the checksum of a large array takes time
+            return self._memo(f"setting {name}", key, lambda: form.written(given, len(self._table)))
+
+        def marks() -> Json:
+            return {
+                "groups": {name: packed(rows) for name, rows in chosen["groups"].items()},
+                "labels": [
+                    {
+                        "text": text,
+                        "rows": packed(rows),
+                        "focus": None if at is None else packed(at),
+                    }
+                    for rows, text, at in chosen["names"]
+                ],
+                "focus": [
+                    {"rows": packed(x.rows), "left": settings(x.left)} for x in chosen["focus"]
+                ],
+            }
+
+        return self._memo("marks", chosen.key(*_MARKS), marks) | {
+            "call": self._call,
+            "columns": self._table.columns if self._table.has_names else [],
+            "settings": settings(chosen.values),
+            "positions": chosen["_moved"],
+            "guides": sorted(chosen["guides"]),
+        }
+
+    def _rows_of(self, content: Json) -> Json:
+        def roster() -> Json:
+            if not has_rows:
+                return form.written_roster(self._roster.take(np.s_[:: 1 + n // _SAMPLE]))
+            return form.written_roster(self._roster.plus(absent) if absent else self._roster)
+
+        has_rows = any(content[name] for name in ("groups", "labels", "focus"))
+        has_rows |= "pseudotime" in str(content["settings"].get("lens"))
+        n, absent = len(self._table), self._absent
+        return {"roster": self._memo("roster", (has_rows, id(absent)), roster)}
 
 
-def _checksums(table: Table) -> dict[str, int]:
-    if not table.has_names:
-        return {"matrix": _checksum(table.numbers(table.columns))}
-    sums = {
-        f"matrix {name}": _checksum(matrix)
-        for name, matrix in table.matrices.items()
-        if name == "X"
-    }
-    for name in table.having(*set(Role) - {Role.LISTS}):
-        column = table.column(name)
-        if isinstance(column, Categories):
-            sums[name] = _checksum(np.append(column.labels, "")[column.codes])
-        else:
-            sums[name] = _checksum(column.values)
-    return sums
+def _marked(content: Json) -> Ints:
+    found: list[Ints] = [np.empty(0, np.intp)]
 
+    def note(rows: Ints) -> Ints:
+        found.append(rows)
+        return rows
 
-def _checksum(values: Any) -> int:
-    if issparse(values):
-        values = values.tocoo()
-        values = np.c_[values.row, values.col, values.data][np.lexsort((values.col, values.row))]
-    array = np.asarray(values)
-    if array.dtype.kind not in "biuf":
-        return zlib.crc32("\0".join(map(str, array.ravel().tolist())).encode(errors="replace"))
-    # Single precision forgives the last digit, which a CSV reader may round either way.
-    with np.errstate(over="ignore"):
-        return zlib.crc32(np.nan_to_num(array.astype("<f4", order="C"), False, nan=np.pi).data)
+    with_rows(content, note)
+    return np.unique(np.concatenate(found))

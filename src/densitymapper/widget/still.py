@@ -18,7 +18,9 @@ _STYLE = (
 _IMAGE = (
     '<img alt="Mapper graph" width="{}" style="max-width: 100%" src="data:image/png;base64,{}">'
 )
-_CODE = "<br><small>A saved picture. This cell brings it back to life:</small><pre>{}</pre>"
+_CODE = (
+    "<br><small>A saved picture. To explore it, run the cell and then this:</small><pre>{}</pre>"
+)
 _NO_CODE = "<br><small>A saved picture. Run the cell to explore the graph.</small>"
 _FOLDED = "<details><summary>The picture that is saved with the notebook</summary>{}</details>"
 _DPI = 100
