@@ -34,9 +34,9 @@ class Thumbnails:
             raise ValueError(f"{expected}; got {pixels.dtype} of shape {pixels.shape}.")
         self._pixels = pixels
         # One scale for all rows, so that a dim image stays dimmer than the others.
-        sample = pixels[table.sample(np.arange(len(table)), pixels[0].size)].astype(float)
-        known = sample[np.isfinite(sample)]
-        self._ends = (known.min(), known.max()) if len(known) else (0, 1)
+        sample = pixels[table.sample(np.arange(len(table)), pixels[0].size)]
+        known = sample[np.isfinite(sample)] if sample.dtype.kind == "f" else sample
+        self._ends = (float(known.min()), float(known.max())) if known.size else (0, 1)
 
     def __getitem__(self, row: int) -> str:
         """A PNG, as a data URL."""
