@@ -11,7 +11,8 @@ const bundle: Bundle = JSON.parse(document.getElementById("graph-data")?.textCon
 const store = new Store(new LocalModel(bundle.state), new AbortController().signal);
 const selectedRows = answer(store, bundle);
 
-const save = button("Download row ids", () => {
+const kind = bundle.rows.index.length ? "ids" : "positions";
+const save = button(`Download row ${kind}`, () => {
   download("selected-rows.csv", new Blob([csv(bundle.rows, selectedRows())], { type: "text/csv" }));
 });
 mount(store, document.querySelector("main") as HTMLElement, [save]);

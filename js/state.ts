@@ -35,6 +35,8 @@ export interface CategoryColouring {
   short: string[];
   colours: string[];
   shares: number[][];
+  /** In a page, how many of each node's rows its shares are taken from. */
+  counted?: number[];
 }
 
 export type Colouring = NumberColouring | CategoryColouring;
@@ -136,6 +138,8 @@ export interface Preview {
   title?: string;
   columns: string[];
   ids: string[];
+  /** What the ids are; "row" if not given. */
+  idName?: string;
   /** Rows × columns. */
   cells: string[][];
   texts?: string[];

@@ -19,10 +19,12 @@ function aboutNode({ nodes, axes, colouring }: Scene, node: number, share?: numb
     lines.push([`mean ${name}`, value(nodes.lens[column][node], kind, high - low)]);
   });
   if (colouring.kind !== "category" && !lines.some(([name]) => name === colouring.title)) {
-    const { values, kind, low, high, title } = colouring;
+    const { values, kind, low, high, title, grey } = colouring;
     const own = values[node];
-    lines.push([title, own === null ? "missing" : value(own, kind, high - low)]);
+    lines.push([title, own === null ? (grey ?? "missing") : value(own, kind, high - low)]);
   }
+  const counted = colouring.kind === "category" && colouring.counted?.[node];
+  if (counted && counted < nodes.sizes[node]) lines.push(["rows in the pie", count(counted)]);
   return [nodes.ids[node], lines];
 }
 

@@ -5,6 +5,7 @@ import { type Bundle, unpack } from "./bundle";
 import { Membership } from "./membership";
 import { categories, preview, ranked } from "./rows";
 import { search } from "./search";
+import { findShown } from "./shown";
 
 const PREVIEW_ROWS = 10;
 const CARD_ROWS = 3;
@@ -57,7 +58,8 @@ export function answer(store: Store, { levels, rows, selected }: Bundle): () => 
     const level = store.get("resolution");
     let next: Chosen;
     if (find) {
-      const { rows: hits, message } = search(rows, find);
+      const shown = (text: string) => findShown(levels[level], memberships[level], rows, text);
+      const { rows: hits, message } = search(rows, find, shown);
       store.set({ _found: { nonce, count: hits.length, message } });
       if (!hits.length) return chosen;
       next = { mask: maskOf(hits) };

@@ -11,7 +11,6 @@ export interface Level {
   nodeRows: string;
   /** The rows of edges that hold only part of what their nodes share. */
   edgeRows: Record<number, string>;
-  outOfFocus: string;
 }
 
 export interface Column {
@@ -26,8 +25,11 @@ export interface Column {
   isSought?: boolean;
 }
 
+/** Rows are numbered from 0 among those in the page, which leaves out any outside a focus. */
 export interface Rows {
   count: number;
+  /** Their positions in the whole table, if it has more rows. */
+  positions: string | null;
   /** The levels of the index; none when rows go by position. */
   index: Column[];
   columns: Column[];

@@ -24,9 +24,7 @@ export class Membership {
   }
 
   unassigned(): Uint8Array {
-    const mask = this.mask(this.nodes.keys()).map((held) => 1 - held);
-    for (const row of unpack(this.level.outOfFocus)) mask[row] = 0;
-    return mask;
+    return this.mask(this.nodes.keys()).map((held) => 1 - held);
   }
 
   /** With no nodes named, those that are mostly selected stand for the rows; else any with one. */

@@ -1,19 +1,30 @@
 // The embedded rows, as the Selection panel, a node's tooltip and the CSV show them.
+import { range } from "d3-array";
 import type { Preview, Shares } from "../state";
-import type { Column, Rows } from "./bundle";
+import { type Column, type Rows, unpack } from "./bundle";
 
 const MOST_CATEGORIES = 40;
 
+/** Not "row", which is what an index without a name is called. */
+export const POSITION = "row position";
+
+const numbered = new WeakMap<Rows, Column[]>();
+
 /** The index, or else the positions. */
-export function indexOf({ index, count }: Rows): Column[] {
-  if (index.length) return index;
-  const cells = Array.from({ length: count }, (_, row) => String(row));
-  return [{ name: "row", kind: "integer", cells }];
+export function indexOf(rows: Rows): Column[] {
+  if (rows.index.length) return rows.index;
+  const make = (): Column[] => {
+    const positions = rows.positions ? unpack(rows.positions) : range(rows.count);
+    return [{ name: POSITION, kind: "integer", cells: Array.from(positions, String) }];
+  };
+  const index = numbered.get(rows) ?? make();
+  numbered.set(rows, index);
+  return index;
 }
 
 /** Up to `count` of the rows in `mask`: examples if there are any, and else the first. */
 export function preview(rows: Rows, mask: Uint8Array, count: number): Preview {
-  const { examples, index, columns } = rows;
+  const [{ examples, columns }, index] = [rows, indexOf(rows)];
   const places = [...examples.rows.keys()].filter((at) => mask[examples.rows[at]]).slice(0, count);
   const shown = places.map((at) => examples.rows[at]);
   for (let row = 0; !places.length && row < mask.length && shown.length < count; row++) {
@@ -24,7 +35,8 @@ export function preview(rows: Rows, mask: Uint8Array, count: number): Preview {
   return {
     title: places.length ? "Typical rows" : "First rows",
     columns: columns.map(({ name }) => name),
-    ids: shown.map((row) => index.map(({ cells }) => cells[row]).join(", ") || String(row)),
+    ids: shown.map((row) => index.map(({ cells }) => cells[row]).join(", ")),
+    idName: index.map(({ name }) => name).join(", "),
     cells: shown.map((row) => columns.map(({ cells }) => cells[row] ?? "")),
     texts: ofExamples(examples.texts),
     images: ofExamples(examples.images),

@@ -1,7 +1,8 @@
 // The page's side of explain/search.py, which has the rules. tests/search_cases.json tests both.
+import { range } from "d3-array";
 import { count } from "../kit/format";
 import type { Column, Rows } from "./bundle";
-import { indexOf } from "./rows";
+import { indexOf, POSITION } from "./rows";
 
 export interface Found {
   rows: number[];
@@ -12,6 +13,22 @@ type Test = (row: number) => boolean;
 /** Below 0, 0 or above 0 as a row's cell is below, at or above the value; NaN for a gap. */
 type Order = (row: number) => number;
 
+/** The answer to one condition. */
+export interface Match {
+  test: Test;
+  words: string;
+}
+
+/** Finds a text among the labels that the page draws. */
+type Shown = (text: string) => Match | undefined;
+
+/** A condition cannot be answered. The message is for whoever typed it. */
+class NoAnswer extends Error {}
+
+const SIGN = /[<>!=]=|[<>=]/;
+const JOINER = /\s*(?:&&?|\|\|?|,)\s*|\s+(?:and|or)\s+/i;
+const GAP = new RegExp(`${JOINER.source}|\\s+`, "gi");
+const QUOTED = /^\s*(["']).*?\1(?=[\s&|,]|$)/;
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:e([+-]?\d{1,3}))?/i;
 const DATE = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?)?$/;
 const SECONDS = new Map(
@@ -26,7 +43,6 @@ const SIGNS: Record<string, [words: string, holds: (order: number) => boolean]> 
   "<=": ["is at most", (order) => order <= 0],
 };
 
-const nothing = (message: string): Found => ({ rows: [], message });
 const isNumber = (text: string) => NUMBER.exec(text)?.[0] === text;
 const compared = <T>(a: T, b: T) => (a < b ? -1 : a > b ? 1 : a === b ? 0 : Number.NaN);
 const unquoted = (text: string) => text.trim().replace(/^(['"])(.*)\1$/s, "$2");
@@ -98,73 +114,118 @@ function containing({ kind, cells }: Column, text: string): Test {
   };
 }
 
-const rowsWhere = ({ cells }: Column, test: Test) => [...cells.keys()].filter(test);
+const holdsForAny = ({ cells }: Column, test: Test) => cells.some((_, row) => test(row));
+const joiningHint = (value: string) =>
+  JOINER.test(value) ? " To join conditions, give each its column." : "";
 
-function found(rows: number[], condition: string): Found {
-  const size = ["No row", "1 row"][rows.length] ?? `${count(rows.length)} rows`;
-  return { rows, message: `${size} where ${condition}.` };
-}
-
-function compare(column: Column, sign: string, value: string): Found {
+function compare(column: Column, sign: string, value: string): Match {
   const { name, kind, cells } = column;
   const [words, holds] = SIGNS[sign];
-  const where = (test: Test, verb = words) =>
-    found(rowsWhere(column, test), `${name} ${verb} ${value}`);
-  if (!value) return nothing(`Type a value after “${name}${sign}”.`);
+  const where = (test: Test, verb = words) => ({ test, words: `${name} ${verb} ${value}` });
+  if (!value) throw new NoAnswer(`Type a value after “${name}${sign}”.`);
+  const hint = joiningHint(value);
   if (kind !== "category") {
     const order = orderOf(column, value);
     if (order) return where((row) => holds(order(row)));
     const examples = { date: "dates, such as 2024-03-05", duration: "durations, such as 2 h" };
     const held = kind === "date" || kind === "duration" ? examples[kind] : "numbers, such as 12.5";
-    return nothing(`${name} holds ${held}, not “${value}”.`);
+    throw new NoAnswer(`${name} holds ${held}, not “${value}”.${hint}`);
   }
-  const isEqual = equal(column, value);
-  if (sign === "!=") return where((row) => cells[row] !== null && !isEqual(row));
-  if (sign !== "=") return nothing(`${name} holds text, so use = or != with it.`);
-  const [wholly, partly] = [where(isEqual), where(containing(column, value), "contains")];
-  return wholly.rows.length || !partly.rows.length ? wholly : partly;
+  if (sign !== "=" && sign !== "!=") {
+    throw new NoAnswer(`${name} holds text, so use = or != with it.`);
+  }
+  const [wholly, partly] = [equal(column, value), containing(column, value)];
+  if (!holdsForAny(column, wholly)) {
+    const isPart = holdsForAny(column, partly);
+    if (isPart && sign === "=") return where(partly, "contains");
+    if (hint && !isPart) throw new NoAnswer(`${name} is never “${value}”.${hint}`);
+  }
+  return where(sign === "=" ? wholly : (row) => cells[row] !== null && !wholly(row));
 }
 
-function anywhere(index: Column[], columns: Column[], text: string): Found {
+/** Positions are not sought: a reader who types a number means an id. */
+function anywhere({ index, columns }: Rows, text: string): Match | undefined {
   const isNumeric = ({ kind }: Column) => ["number", "integer", "float32"].includes(kind);
   const numbering = index.filter((level) => level.name === "row" && isNumeric(level));
   const levels = index.filter((level) => !numbering.includes(level));
   const sought = [...levels, ...columns.filter(({ isSought }) => isSought)];
   const hasIds = columns.some(({ isId }) => isId) || levels.some(isNumeric);
   const couldBeYear = DATE.test(text) && sought.some(({ kind }) => kind === "date");
-  for (const [words, test, searched] of [
+  for (const [words, testOf, searched] of [
     ["is", equal, sought],
     ["contains", containing, sought],
     ["is", equal, hasIds || couldBeYear ? [] : numbering],
   ] as const) {
-    const hits = searched
-      .map((column) => ({ name: column.name, rows: rowsWhere(column, test(column, text)) }))
-      .filter(({ rows }) => rows.length);
+    const hits = searched.filter((column) => holdsForAny(column, testOf(column, text)));
     if (!hits.length) continue;
-    const rows = [...new Set(hits.flatMap(({ rows }) => rows))].sort((a, b) => a - b);
-    return found(rows, `${hits.map(({ name }) => name).join(" or ")} ${words} ${text}`);
+    const tests = hits.map((column) => testOf(column, text));
+    return {
+      test: (row) => tests.some((test) => test(row)),
+      words: `${hits.map(({ name }) => name).join(" or ")} ${words} ${text}`,
+    };
   }
-  const hint = isNumber(text) ? ` For a number, name its column, as in row=${text}.` : "";
-  return nothing(`No id, label or date matches “${text}”.${hint}`);
 }
 
-export function search(rows: Rows, typed: string): Found {
-  const [query, index, { columns }] = [typed.trim(), indexOf(rows), rows];
-  const signs = [...query.matchAll(/[<>!=]=|[<>=]/g)];
-  for (const { 0: sign, index: at } of signs) {
-    const name = unquoted(query.slice(0, at));
+/** The column and the sign that `text` starts with, and where the sign ends. */
+function head(rows: Rows, text: string) {
+  const [index, { columns }] = [indexOf(rows), rows];
+  for (const { 0: sign, index: at } of text.matchAll(new RegExp(SIGN, "g"))) {
+    const name = unquoted(text.slice(0, at));
     const column =
       columns.find((each) => each.name === name) ??
       [...columns, ...index].find((each) => each.name.toLowerCase() === name.toLowerCase()) ??
       (name.toLowerCase() === "row" ? index[0] : null);
-    const value = unquoted(query.slice(at + sign.length));
-    if (column) return compare(column, sign.replace("==", "="), value);
+    if (column) return { column, sign: sign.replace("==", "="), end: at + sign.length };
   }
-  const text = unquoted(query);
-  if (!text) return nothing("Type an id, a label or column=value.");
-  const result = anywhere(index, columns, text);
-  if (result.rows.length || !signs.length) return result;
-  const names = [...index, ...columns].map(({ name }) => name).join(", ");
-  const name = query.slice(0, signs[0].index).trim();
-  return nothing(`No column is called “${name}”. This page has ${names}.`);
+}
+
+/** The conditions, as lists of which any one must hold in full. */
+function alternatives(rows: Rows, query: string): string[][] {
+  let start = head(rows, query)?.end ?? 0;
+  start += QUOTED.exec(query.slice(start))?.[0].length ?? 0;
+  for (const { 0: gap, index: at } of query.slice(start).matchAll(GAP)) {
+    const [joiner, rest] = [gap.trim().toLowerCase(), query.slice(start + at + gap.length)];
+    if (!(head(rows, rest) || (joiner && SIGN.test(rest.split(JOINER)[0])))) continue;
+    const [first, [next, ...others]] = [query.slice(0, start + at), alternatives(rows, rest)];
+    const isOr = ["or", "|", "||"].includes(joiner);
+    return isOr ? [[first], next, ...others] : [[first, ...next], ...others];
+  }
+  return [[query]];
+}
+
+function match(rows: Rows, condition: string, shown: Shown): Match {
+  const start = head(rows, condition);
+  if (start) return compare(start.column, start.sign, unquoted(condition.slice(start.end)));
+  const text = unquoted(condition);
+  if (!text) throw new NoAnswer("Type an id, a label or column=value.");
+  const found = anywhere(rows, text) ?? shown(text);
+  if (found) return found;
+  if (SIGN.test(condition)) {
+    const names = [...indexOf(rows), ...rows.columns].map(({ name }) => name).join(", ");
+    const name = condition.split(SIGN)[0].trim();
+    throw new NoAnswer(`No column is called “${name}”. This page has ${names}.`);
+  }
+  const forNumbers = rows.index.length
+    ? ` For a number, name its column, as in row=${text}.`
+    : ` This page numbers rows only by position, as in ${POSITION}=${text}.`;
+  const hint = (isNumber(text) ? forNumbers : "") + joiningHint(text);
+  throw new NoAnswer(`No id, label or date matches “${text}”.${hint}`);
+}
+
+/** What the embedded rows do not answer is sought in what is `shown`. */
+export function search(rows: Rows, query: string, shown: Shown): Found {
+  try {
+    const matches = alternatives(rows, query.trim()).map((conditions) =>
+      conditions.map((condition) => match(rows, condition, shown)),
+    );
+    const hits = range(rows.count).filter((row) =>
+      matches.some((all) => all.every(({ test }) => test(row))),
+    );
+    const size = ["No row", "1 row"][hits.length] ?? `${count(hits.length)} rows`;
+    const words = matches.map((all) => all.map(({ words }) => words).join(" and ")).join(", or ");
+    return { rows: hits, message: `${size} where ${words}.` };
+  } catch (error) {
+    if (error instanceof NoAnswer) return { rows: [], message: error.message };
+    throw error;
+  }
 }

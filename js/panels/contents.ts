@@ -20,8 +20,8 @@ export function texts({ texts }: Preview): Child {
   return texts && html("div", { class: "dm-texts" }, ...texts.map((text) => html("p", {}, text)));
 }
 
-export function table({ columns, ids, cells }: Preview): HTMLElement {
-  const head = html("tr", {}, ...["row", ...columns].map((name) => html("th", {}, name)));
+export function table({ columns, ids, idName = "row", cells }: Preview): HTMLElement {
+  const head = html("tr", {}, ...[idName, ...columns].map((name) => html("th", {}, name)));
   const rows = ids.map((id, row) =>
     html(
       "tr",

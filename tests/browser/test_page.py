@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -44,10 +45,11 @@ def w():
     w.close()
 
 
-def downloaded(view):
-    if not view.button("Download row ids").is_visible():
+def downloaded(view, kind="ids"):
+    name = f"Download row {kind}"
+    if not view.button(name).is_visible():
         view.button("Selection").click()
-    return list(csv.reader(io.StringIO(view.download("Download row ids").decode("utf-8-sig"))))
+    return list(csv.reader(io.StringIO(view.download(name).decode("utf-8-sig"))))
 
 
 def test_it_selects_the_same_rows_as_python(visit, w):
@@ -117,7 +119,8 @@ def test_shift_adds_rows_to_a_search_and_undo_takes_them_back(visit, w):
     view.page.keyboard.down("Shift")
     view.click(view.nodes()[3])
     view.page.keyboard.up("Shift")
-    assert [int(x[0]) for x in downloaded(view)[1:]] == np.union1d(heads, w.graph.rows(3)).tolist()
+    rows = [int(line[0]) for line in downloaded(view, "positions")[1:]]
+    assert rows == np.union1d(heads, w.graph.rows(3)).tolist()
     view.button("Undo the selection").click()
     view.expect_selected(len(heads))
 
@@ -239,3 +242,33 @@ def test_a_large_graph_that_is_still_arriving_gives_way_to_the_next(visit):
     )
     expect(view.pane).to_have_attribute("data-painted", "1")
     assert (len(view.nodes()), len(view.edges())) == (3 * 60, 2 * 60)
+
+
+def test_positions_are_called_positions_and_are_those_of_the_whole_table(visit):
+    table = survey().set_axis(np.arange(600)[::-1])
+    graph = dm.DensityMapper(6).fit(table, lens="x", rows=np.arange(400, 600)).graph_
+    view = visit(graph)
+    view.click(view.nodes()[2])
+    assert downloaded(view, "positions") == [["row position"], *([str(x)] for x in graph.rows(2))]
+    expect(view.root.get_by_role("columnheader").first).to_have_text("row position")
+    expect(view.root).to_contain_text("% of 200.")
+    view.find("450")
+    expect(view.root).to_contain_text("only by position, as in row position=450")
+    view.find("row position<450")
+    view.expect_selected(50)
+
+
+def test_it_says_what_it_was_built_from_and_finds_its_own_labels(visit, w):
+    view = visit(w, color="part", labels={0: "The long way round", 1: "7"}, columns=["coin"])
+    expect(view.root).to_contain_text(re.compile("Built from 2 .*columns: x, y"))
+    first, second = (branch.rows for branch in w.graph.branches()[:2])
+    heads = np.flatnonzero(w.data["coin"] == "heads")
+    for query, rows in [
+        ("long WAY", first),
+        ("7", second),
+        ("7 and coin=heads", np.intersect1d(second, heads)),
+        ("part = ring", np.flatnonzero(w.data["part"] == "ring")),
+    ]:
+        view.find(query)
+        view.expect_selected(len(rows))
+        assert [int(line[0]) for line in downloaded(view, "positions")[1:]] == rows.tolist()

@@ -55,3 +55,23 @@ def test_each_level_of_an_index_is_searched_and_times_are_the_local_clocks():
 
 def test_a_misspelt_column_gets_a_suggestion():
     assert "Did you mean diagnosis?" in search(Table(frame("records")), "diagnsis=M").message
+
+
+@pytest.mark.parametrize(
+    ("query", "columns"),
+    [
+        ("DIAGNOSIS=B and v>1 or v<0", ("diagnosis", "v")),
+        ("oslo", ("site",)),
+        ("row=3", ()),
+        ("nowhere=1", ()),
+    ],
+)
+def test_it_names_the_columns_that_it_matched_on(query, columns):
+    assert search(Table(frame("records")), query).columns == columns
+
+
+def test_a_search_within_some_rows_sees_no_others():
+    table = Table(frame("records"))
+    found = search(table, "oslo", within=[0, 4])
+    assert (found.rows.tolist(), found.message) == ([4], "1 row where site contains oslo.")
+    assert search(table, "v>0 or site!=Oslo", within=[1, 4]).rows.tolist() == [1, 4]

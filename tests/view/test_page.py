@@ -1,18 +1,24 @@
 """What an exported page holds, and how it is written."""
 
 import errno
+import io
 import json
 import re
+import sys
+from base64 import b64decode
 from collections import Counter
 from copy import copy
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
 
 import densitymapper as dm
 from densitymapper.data.table import Table
+from densitymapper.interop.imported import from_kmapper
 from densitymapper.view.colours import colour_by
 from densitymapper.view.thumbnails import Thumbnails
 
@@ -22,12 +28,26 @@ def graph(table):
     return dm.DensityMapper(10).fit(table[["x", "y"]], lens="x").graph_
 
 
+@pytest.fixture
+def visits():
+    """Six patients, each far from the others in a measurement of their own."""
+    X = np.random.default_rng(0).normal(size=(240, 6)) + 12 * np.repeat(np.eye(6), 40, axis=0)
+    who = np.repeat([f"Quill{end}" for end in "abcdef"], 40)
+    return pd.DataFrame(X).add_prefix("m").assign(who=who)
+
+
 def embedded(path):
     return re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1]
 
 
 def first_colouring(path, level=0):
     return json.loads(embedded(path))["levels"][level]["colourings"][0]
+
+
+def labels_in(path):
+    """The labels of each resolution, by branch."""
+    levels = json.loads(embedded(path))["levels"]
+    return [{each["branch"]: each for each in level["labels"]["labels"]} for level in levels]
 
 
 def numbers_in(path):
@@ -170,7 +190,7 @@ def test_a_small_node_does_not_show_its_label(table, tmp_path):
     graph = mapper.fit(table[["x", "y"]], lens="x").graph_
     path = graph.to_html(tmp_path / "page.html", data=table, color="coin")
     pies = json.loads(embedded(path))["levels"][0]["colourings"][0]
-    assert pies["labels"] == ["heads", "tails", "under 3 rows"]
+    assert pies["labels"] == ["heads", "tails", "under 3 rows of its own"]
     assert pies["shares"][graph.node_sizes.argmin()] == [0, 0, 1]
 
 
@@ -240,3 +260,146 @@ def test_one_value_stands_for_a_list_of_one(widget, table, tmp_path):
     assert embedded(w.to_html(tmp_path / "b.html", **one)) == embedded(listed)
     bare = w.to_html(tmp_path / "c.html", title=2024, **dict.fromkeys(one))
     assert bare.read_bytes() == w.to_html(tmp_path / "d.html", title="2024").read_bytes()
+
+
+def test_a_node_shows_only_what_its_own_rows_have(tmp_path):
+    rng = np.random.default_rng(0)
+    X, year = rng.normal(size=(900, 5)), rng.uniform(1900, 2020, 900)
+    table = pd.DataFrame(X).assign(year=year, term=[f"t{x // 15:.0f}" for x in year])
+    mapper = dm.DensityMapper(20, clusterer=KMeans(5, random_state=0)).fit(X, lens=year)
+    graphs = [copy(mapper).update(n_cubes=count).graph_ for count in (9, 20, 31)]
+    options = {"color": "term", "more_colors": ["year"], "resolutions": graphs[::2]}
+    path = graphs[1].to_html(tmp_path / "page.html", data=table, **options)
+    for graph, level in zip(graphs, json.loads(embedded(path))["levels"], strict=True):
+        pies, means = level["colourings"][:2]
+        assert np.mean(np.array(pies["counted"]) > 0) > 0.8
+        for node in np.flatnonzero(pies["counted"]):
+            rows = table.iloc[graph.rows(node)]
+            for label, share in zip(pies["labels"], pies["shares"][node], strict=True):
+                assert round(share * pies["counted"][node]) <= (rows["term"] == label).sum()
+            for mean in means["values"][node], level["graph"]["nodes"]["lens"][0][node]:
+                assert rows["year"].min() - 1 <= mean <= rows["year"].max() + 1
+
+
+@pytest.mark.parametrize("columns", [[], ["v"]])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_cycle_does_not_end_at_a_rows_value(graph, table, tmp_path, sign, columns):
+    table["v"] = sign * np.random.default_rng(1).uniform(0, 987, len(table))
+    options = {"data": table, "color": "v", "aggregate": "cyclic", "columns": columns}
+    shown = first_colouring(graph.to_html(tmp_path / "page.html", **options))
+    assert (shown["low"], shown["high"]) == ((0, 990) if sign > 0 else (-1000, 1000))
+
+
+def test_labels_use_only_the_columns_that_were_named_or_fitted(widget, visits, tmp_path):
+    visits["note"] = [f"Seen again by doctor {who} on day {at}" for at, who in visits.who.items()]
+    w, path = widget(visits), tmp_path / "page.html"
+    assert any("quill" in label.lower() for label in w.labels.values())
+    for options in {}, {"color": (visits["m0"] > 6).rename("who")}:
+        assert "quill" not in w.to_html(path, **options).read_text("utf-8").lower()
+    assert "high m3" in embedded(w.to_html(path))
+    for options in {"color": "who"}, {"columns": "who"}, {"text": "note"}, {"columns": "note"}:
+        labels = labels_in(w.to_html(path, **options))[0].values()
+        assert any("quill" in label["text"].lower() for label in labels)
+
+
+def test_typed_hidden_and_picture_labels_hold_at_every_resolution(widget, visits, tmp_path):
+    images = np.random.default_rng(0).random((240, 4, 4))
+    w = widget(visits, color="who", n_cubes=12, images=images)
+    branch = {text: number for number, text in w.labels.items()}
+    w.labels = {branch["Quilla"]: "Patient 1", branch["Quillb"]: ""}
+    for labels in labels_in(w.to_html(tmp_path / "page.html", resolutions=[8, 20])):
+        texts = {label["text"] for label in labels.values()}
+        assert texts == {"Patient 1", "Quillc", "Quilld", "Quille", "Quillf"}
+        assert all(label["image"] for label in labels.values())
+
+
+def parted(*stops):
+    """A graph of 120 rows, with a branch up to each stop."""
+    spans = pairwise([0, *stops])
+    nodes = {f"cube0_cluster{at}": list(range(*span)) for at, span in enumerate(spans)}
+    return from_kmapper({"nodes": nodes, "links": {}}, lens=np.arange(120))
+
+
+@pytest.mark.parametrize(
+    ("typed", "stops", "texts"),
+    [
+        ({0: "mine"}, (25, 50, 90, 120), ["mine", "mine", "bob", "cyd"]),
+        ({0: ""}, (25, 50, 90, 120), ["bob", "cyd"]),
+        ({0: "mine", 1: "yours"}, (90, 120), ["mine and yours", "cyd"]),
+        ({1: "yours"}, (90, 120), ["cyd"]),
+    ],
+)
+def test_your_labels_follow_branches_that_part_and_merge(tmp_path, typed, stops, texts):
+    names = np.repeat(["ann", "bob", "cyd"], [50, 40, 30])
+    options = {"text": names, "labels": typed, "resolutions": [parted(*stops)]}
+    other = labels_in(parted(50, 90, 120).to_html(tmp_path / "page.html", **options))[1]
+    assert sorted(label["text"] for label in other.values()) == sorted(texts)
+
+
+def test_a_hidden_word_does_not_come_back_on_a_neighbour(tmp_path):
+    graph, names = parted(70, 120), [None] * 45 + ["ann"] * 25 + [None] * 50
+    options = {"text": names, "resolutions": [parted(45, 100, 120)]}
+    assert labels_in(graph.to_html(tmp_path / "a.html", **options))[1][0]["text"] == "ann"
+    assert labels_in(graph.to_html(tmp_path / "b.html", **options, labels={0: ""})) == [{}, {}]
+
+
+def test_a_label_for_a_branch_of_another_resolution_is_shown_there(tmp_path):
+    options = {"named_rows": [(np.arange(20), "early")], "resolutions": [parted(20, 120)]}
+    here, there = labels_in(parted(120).to_html(tmp_path / "page.html", **options))
+    assert (here, [label["text"] for label in there.values()]) == ({}, ["early"])
+
+
+def test_branches_that_differ_by_a_row_do_not_give_its_image(tmp_path):
+    images = np.zeros((120, 2, 2))
+    images[60] = 1
+    options = {"images": images, "resolutions": [parted(61, 120)]}
+    levels = labels_in(parted(60, 120).to_html(tmp_path / "page.html", **options))
+    pictures = Counter(label["image"] for labels in levels for label in labels.values())
+    assert list(pictures.values()) == [4]
+
+
+def test_the_summary_has_every_label_a_colour_for_nodes_and_the_features(visits, tmp_path, capsys):
+    graph, path = dm.DensityMapper(8).fit(visits).graph_, tmp_path / "page.html"
+    typed = {branch.number: f"ward {branch.number}" for branch in graph.branches()}
+    risk = pd.Series(np.linspace(0, 1, graph.n_nodes), graph.node_ids, name="risk")
+    graph.to_html(path, data=visits, color=risk, labels=typed)
+    told = capsys.readouterr().out
+    assert len(typed) > 5
+    assert all(f"“{text}”" in told for text in typed.values())
+    assert "each node's risk" in told
+    assert "6 columns" in told
+    assert json.loads(embedded(path))["state"]["_basis"]["features"] == list(visits)[:6]
+    assert "who" not in re.findall(r"\w+", embedded(path) + told)
+
+
+def test_a_focused_page_has_no_rows_from_outside(widget, visits, tmp_path, capsys):
+    visits.index = [f"{who}-{at}" for at, who in visits.who.items()]
+    w = widget(visits, color="who", text=[f"On {name}" for name in visits.index])
+    w.selected_rows = np.arange(120, 240)
+    w.focus()
+    options = {"ids": True, "columns": ["who", "m0"], "examples": 1, "selected": [0, 121]}
+    path = w.to_html(tmp_path / "page.html", resolutions=[5], **options)
+    assert not re.search("quill[abc]", embedded(path), re.IGNORECASE)
+    bundle = json.loads(embedded(path))
+    ids, examples = bundle["rows"]["index"][0]["cells"], bundle["rows"]["examples"]
+    assert ids == visits.index[120:].tolist()
+    assert list(map(float, bundle["rows"]["columns"][1]["cells"])) == visits.m0[120:].tolist()
+    assert examples["texts"] == [f"On {ids[row]}" for row in examples["rows"]]
+    assert np.frombuffer(b64decode(bundle["selected"]["rows"]), "<u4").tolist() == [1]
+    assert "Of each of the 120 rows" in capsys.readouterr().out
+    with pytest.raises(ValueError, match="same rows"):
+        w.to_html(path, resolutions=[dm.DensityMapper(5).fit(visits).graph_])
+
+
+def test_it_says_why_rows_are_in_no_node_and_not_how_to_refit(table, tmp_path):
+    table.iloc[:5, 0] = np.nan
+    graph = dm.DensityMapper(8).fit(table, lens="x", rows=np.arange(400)).graph_
+    level = json.loads(embedded(graph.to_html(tmp_path / "page.html")))["levels"][0]
+    assert level["graph"]["whyUnassigned"] == "5 rows are without a lens value."
+
+
+def test_it_reports_to_a_terminal_that_lacks_its_letters(graph, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    graph.to_html(tmp_path / "page.html", labels={0: "東京"})
+    terminal.seek(0)
+    assert "Its branch labels are" in terminal.read()

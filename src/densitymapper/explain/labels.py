@@ -1,6 +1,6 @@
 """A few words for each branch that say what sets it apart."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,12 +49,14 @@ def branch_labels(
     texts: Texts | None = None,
     colour: Column | None = None,
     least_rows: int = 3,
+    columns: Collection[str] | None = None,
 ) -> dict[int, str]:
     """{branch number: text} for each sizeable branch that differs from the rest of the graph.
 
     A label is the first of these that the branch has: a category of `colour` that most of its rows
     share; keywords of `texts`; a category, or else one or two high or low columns, of `table`.
     A category or word that fewer than `least_rows` of its rows have is never used.
+    `columns` are the only ones of `table` that may be used; None allows all.
     """
     held = np.flatnonzero(np.bincount(graph.node_rows))
     least = max(_LEAST_ROWS, least_rows)
@@ -74,6 +76,7 @@ def branch_labels(
         name(_by_words(texts, unnamed, held, least_rows))
     if table is not None and unnamed:
         skipped = {*graph.lens.names, *([texts.name] if texts else [])}
+        skipped |= set() if columns is None else set(table.columns).difference(columns)
         name(_by_columns(table, skipped, unnamed, held, least_rows))
     return dict(sorted(labels.items()))
 

@@ -10,6 +10,9 @@ work too, and a gap meets no comparison. The index is a column under its name, a
 
 Anything else is sought in the ids, labels, texts and dates: as a whole cell, or failing that, as
 part of a text. Last, a whole number is a row's number, unless it could have been an id or a year.
+
+Conditions are joined by `and` (or `&`, a comma or a space) and by `or` (or `|`), and `and` binds
+tighter. Each but the first must name its column, so `dept=Research and Development` is one.
 """
 
 import operator
@@ -28,6 +31,9 @@ from ..data.roles import Role
 from ..data.table import Table
 
 _SIGN = re.compile(r"[<>!=]=|[<>=]")
+_JOINER = re.compile(r"\s*(?:&&?|\|\|?|,)\s*|\s+(?:and|or)\s+", re.IGNORECASE)
+_GAP = re.compile(rf"{_JOINER.pattern}|\s+", re.IGNORECASE)
+_QUOTED = re.compile(r"""\s*(["']).*?\1(?=[\s&|,]|$)""")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.IGNORECASE | re.ASCII)
 _DATE = re.compile(r"\d{4}(-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?)?", re.ASCII)
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "day": 86400, "days": 86400}
@@ -44,29 +50,101 @@ _SIGNS: dict[str, tuple[str, Callable[[Bools, Bools], Bools]]] = {
 
 
 class Found(NamedTuple):
-    """The positions of the rows found, and a sentence on what matched or was not understood."""
+    """What a search found.
+
+    Attributes
+    ----------
+    rows : the positions of the rows
+    message : a sentence on what matched, or on what was not understood
+    columns : the table's columns that decided which rows match; the index is not one of them
+    """
 
     rows: Ints
     message: str
+    columns: tuple[str, ...] = ()
 
 
-def search(table: Table, query: str) -> Found:
-    """The rows of `table` that `query` describes. The module's docstring has the rules."""
-    query, index = query.strip(), _index_columns(table)
-    signs = list(_SIGN.finditer(query))
-    for sign in signs:
-        if column := _named(table, index, _unquoted(query[: sign.start()])):
-            return _compare(column, sign[0].replace("==", "="), _unquoted(query[sign.end() :]))
-    if not (text := _unquoted(query)):
-        return _nothing("Type an id, a label or column=value.")
-    found = _anywhere(table, index, text)
-    if signs and not len(found.rows):
-        name = query[: signs[0].start()].strip()
+class _Match(NamedTuple):
+    """The answer to one condition."""
+
+    mask: Bools
+    words: str
+    names: tuple[str, ...]
+
+
+class _NoAnswerError(Exception):
+    """A condition cannot be answered. The text is for whoever typed it."""
+
+
+def search(table: Table, query: str, within: Ints | None = None) -> Found:
+    """The rows of `table` that `query` describes, among those at the positions `within`.
+
+    The module's docstring has the rules.
+    """
+    index, inside = _index_columns(table), np.full(len(table), within is None)
+    if within is not None:
+        inside[within] = True
+    try:
+        alternatives = [
+            [_match(table, index, inside, condition) for condition in conditions]
+            for conditions in _alternatives(table, index, query.strip())
+        ]
+    except _NoAnswerError as error:
+        return Found(np.empty(0, np.intp), str(error))
+    masks = [np.all([match.mask for match in each], axis=0) for each in alternatives]
+    rows = np.flatnonzero(inside & np.any(masks, axis=0))
+    count = {0: "No row", 1: "1 row"}.get(len(rows), f"{len(rows):,} rows")
+    words = ", or ".join(" and ".join(match.words for match in each) for each in alternatives)
+    names = dict.fromkeys(name for each in alternatives for match in each for name in match.names)
+    return Found(rows, f"{count} where {words}.", tuple(name for name in names if name in table))
+
+
+def _alternatives(table: Table, index: list[Column], query: str) -> list[list[str]]:
+    """The conditions, as lists of which any one must hold in full."""
+    # A column's name and a quoted value may hold anything, so no joiner is sought in them.
+    head = _head(table, index, query)
+    start = head[1].end() if head else 0
+    if quoted := _QUOTED.match(query, start):
+        start = quoted.end()
+    for gap in _GAP.finditer(query, start):
+        joiner, rest = gap[0].strip().lower(), query[gap.end() :]
+        # After a joiner, a misspelt column also starts a condition, so that it is reported.
+        if _head(table, index, rest) or (joiner and _SIGN.search(_JOINER.split(rest)[0])):
+            first, others = [query[: gap.start()]], _alternatives(table, index, rest)
+            is_or = joiner in ("or", "|", "||")
+            return [first, *others] if is_or else [first + others[0], *others[1:]]
+    return [[query]]
+
+
+def _head(table: Table, index: list[Column], text: str) -> tuple[Column, re.Match[str]] | None:
+    """The column and the sign that `text` starts with."""
+    for sign in _SIGN.finditer(text):
+        if column := _named(table, index, _unquoted(text[: sign.start()])):
+            return column, sign
+    return None
+
+
+def _match(table: Table, index: list[Column], inside: Bools, condition: str) -> _Match:
+    if head := _head(table, index, condition):
+        column, sign = head
+        value = _unquoted(condition[sign.end() :])
+        return _compare(column, inside, sign[0].replace("==", "="), value)
+    if not (text := _unquoted(condition)):
+        raise _NoAnswerError("Type an id, a label or column=value.")
+    if match := _anywhere(table, index, inside, text):
+        return match
+    if _SIGN.search(condition):
+        name = _SIGN.split(condition)[0].strip()
         names = {each.lower(): each for each in table.columns[:1000]}
         close = get_close_matches(name.lower(), names, 1)
         hint = f" Did you mean {names[close[0]]}?" if close else ""
-        return _nothing(f"No column is called “{name}”.{hint}")
-    return found
+        raise _NoAnswerError(f"No column is called “{name}”.{hint}")
+    hint = f" For a number, name its column, as in row={text}." if _NUMBER.fullmatch(text) else ""
+    raise _NoAnswerError(f"No id, label or date matches “{text}”.{hint}{_joining_hint(text)}")
+
+
+def _joining_hint(value: str) -> str:
+    return " To join conditions, give each its column." if _JOINER.search(value) else ""
 
 
 def _index_columns(table: Table) -> list[Column]:
@@ -88,28 +166,31 @@ def _named(table: Table, index: list[Column], name: str) -> Column | None:
     return known.get(name.lower())
 
 
-def _compare(column: Column, sign: str, value: str) -> Found:
-    words, answer = _SIGNS[sign]
+def _compare(column: Column, inside: Bools, sign: str, value: str) -> _Match:
+    name, (words, answer) = column.name, _SIGNS[sign]
     if not value:
-        return _nothing(f"Type a value after “{column.name}{sign}”.")
+        raise _NoAnswerError(f"Type a value after “{name}{sign}”.")
+    hint = _joining_hint(value)
     if isinstance(column, Numbers):
         if (sides := _sides(column, value)) is None:
-            example = _EXAMPLES[column.kind]
-            return _nothing(
-                f"{column.name} holds {column.kind}s, such as {example}, not “{value}”."
-            )
-        return _found(answer(*sides), f"{column.name} {words} {value}")
+            held = f"{column.kind}s, such as {_EXAMPLES[column.kind]}"
+            raise _NoAnswerError(f"{name} holds {held}, not “{value}”.{hint}")
+        return _Match(answer(*sides), f"{name} {words} {value}", (name,))
     if sign not in ("=", "!="):
-        return _nothing(f"{column.name} holds text, so use = or != with it.")
-    equal = _equal(column, value)
-    if sign == "!=":
-        return _found(~equal & (column.codes >= 0), f"{column.name} {words} {value}")
-    if not equal.any() and (partly := _containing(column, value)).any():
-        return _found(partly, f"{column.name} contains {value}")
-    return _found(equal, f"{column.name} {words} {value}")
+        raise _NoAnswerError(f"{name} holds text, so use = or != with it.")
+    mask = _equal(column, value) & inside
+    if not mask.any():
+        partly = _containing(column, value) & inside
+        if partly.any() and sign == "=":
+            mask, words = partly, "contains"
+        elif hint and not partly.any():
+            # "sex is not male and Gentoo" would read as if both conditions had been applied.
+            raise _NoAnswerError(f"{name} is never “{value}”.{hint}")
+    mask = mask if sign == "=" else ~mask & (column.codes >= 0)
+    return _Match(mask, f"{name} {words} {value}", (name,))
 
 
-def _anywhere(table: Table, index: list[Column], text: str) -> Found:
+def _anywhere(table: Table, index: list[Column], inside: Bools, text: str) -> _Match | None:
     numbering = [each for each in index if each.name == "row" and each.kind == "number"]
     roles = Role.ID, Role.CATEGORY, Role.TEXT, Role.NUMBERS_AS_TEXT, Role.TIME
     columns = [each for each in index if each not in numbering]
@@ -121,13 +202,12 @@ def _anywhere(table: Table, index: list[Column], text: str) -> Found:
         ("contains", _containing, columns),
         ("is", _equal, [] if has_ids or could_be_year else numbering),
     ):
-        hits = [(each.name, hit) for each in searched if (hit := test(each, text)).any()]
+        hits = [(each.name, hit) for each in searched if (hit := test(each, text) & inside).any()]
         if hits:
             names, masks = zip(*hits, strict=True)
-            return _found(np.logical_or.reduce(masks), f"{' or '.join(names)} {words} {text}")
-    is_number = _NUMBER.fullmatch(text)
-    hint = f" For a number, name its column, as in row={text}." if is_number else ""
-    return _nothing(f"No id, label or date matches “{text}”.{hint}")
+            mask = np.logical_or.reduce(masks)
+            return _Match(mask, f"{' or '.join(names)} {words} {text}", names)
+    return None
 
 
 def _equal(column: Column, text: str) -> Bools:
@@ -187,13 +267,3 @@ def _period(text: str) -> Any:
 def _unquoted(text: str) -> str:
     text = text.strip()
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
-
-
-def _found(mask: Bools, condition: str) -> Found:
-    rows = np.flatnonzero(mask)
-    count = {0: "No row", 1: "1 row"}.get(len(rows), f"{len(rows):,} rows")
-    return Found(rows, f"{count} where {condition}.")
-
-
-def _nothing(message: str) -> Found:
-    return Found(np.empty(0, np.intp), message)

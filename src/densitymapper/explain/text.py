@@ -41,10 +41,14 @@ class Texts:
         A text for each row.
     name : str
         The column that they came from.
+    is_named : bool
+        False if they were found in the table, and nobody asked for them.
     """
 
-    def __init__(self, strings: Sequence[str | None], name: str = "text") -> None:
-        self.strings, self.name = strings, name
+    def __init__(
+        self, strings: Sequence[str | None], name: str = "text", is_named: bool = True
+    ) -> None:
+        self.strings, self.name, self.is_named = strings, name, is_named
         # Words are counted in these rows, which are all of them unless there are very many.
         self.rows = Table.sample(np.arange(len(strings)), 1)
 
@@ -107,7 +111,7 @@ def read_text(text: Any, table: Table | None) -> Texts | None:
         return None
     labelled = column.as_categories()
     labels = [*labelled.labels.tolist(), None]
-    return Texts([labels[code] for code in labelled.codes.tolist()], column.name)
+    return Texts([labels[code] for code in labelled.codes.tolist()], column.name, text is not None)
 
 
 def _words_of(text: str) -> list[str]:

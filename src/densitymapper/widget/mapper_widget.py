@@ -546,6 +546,7 @@ class MapperWidget(AnyWidget):
         shown.update(mapper=fit.mapper, images=self._presenter.images)
         # The page makes its own automatic labels, which must give away nothing about one row.
         shown["labels"] = self.show_labels and (typed_labels(chosen["names"], fit.graph) or True)
+        shown["named_rows"] = () if "labels" in options else chosen["names"]
         return to_html(fit.graph, path, **shown | options)
 
     def _looks(self, fit: Fit, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,15 +2,17 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ...data.messages import listed
+from ...arrays import Ints
 from ...data.table import Table, table_of
 from ...estimator import DensityMapper
 from ...explain.categories import is_free_text
@@ -23,18 +25,12 @@ from ..layout import LAYOUTS, checked_layout
 from ..selection import Selection
 from ..thumbnails import Thumbnails
 from ..writing import write_whole
-from .bundle import (
-    FEWEST_IMAGES,
-    Colour,
-    level_data,
-    mean_images,
-    pack,
-    read_colour,
-    uniquely_labelled,
-)
+from .bundle import Colour, level_data, pack, read_colour, rows_in_focus, uniquely_labelled
+from .labels import FEWEST_IMAGES, level_labels, mean_images
 from .privacy import FEWEST_ROWS, FEWEST_ROWS_TO_NAME, Pools
 from .rows import columns_data, example_rows, examples_data, index_data
 
+_MOST_FEATURES_LISTED = 500
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -78,6 +74,7 @@ def to_html(
     period: float | None = None,
     more_colors: Iterable[Any] = (),
     labels: bool | Mapping[int, str] = True,
+    named_rows: Iterable[tuple[Any, str]] = (),
     text: Any = None,
     images: Any = None,
     ids: bool = False,
@@ -110,7 +107,10 @@ def to_html(
     more_colors : columns, or values for each row
         More entries for the colour menu.
     labels : bool or {branch number: text}
-        Label the branches. Your own texts replace the automatic ones.
+        Label the branches. Your own texts replace the automatic ones, at every resolution, and
+        an empty one hides them. Automatic labels use only the features and what is named here.
+    named_rows : pairs of row positions and a text
+        More labels of your own, for branches that only the other resolutions have.
     text, images : optional
         A column or a string for each row, and an image for each row. Labels show a branch's
         keywords and its mean image.
@@ -149,22 +149,32 @@ def to_html(
     look = {"aggregate": aggregate, "palette": palette, "period": period}
     colours = _colours(graph, table, embedded, pools, color, more_colors, look)
 
+    # Labels may give away a column, so they use none that the author has not named or fitted.
+    sources = [*(graph.columns.used if graph.columns else ()), *embedded]
+    sources += [colour.column.name for colour in colours if colour.column and colour.is_of_table]
+    words = texts if texts and (texts.is_named or texts.name in embedded) else None
+
+    def automatic(each: MapperGraph) -> dict[int, str]:
+        return branch_labels(each, table, words, colours[0].column, FEWEST_ROWS_TO_NAME, sources)
+
+    named: list[dict[int, str]] = [{} for _ in graphs]
+    if is_labelled := bool(labels) or isinstance(labels, Mapping):
+        typed = labels if isinstance(labels, Mapping) else {}
+        names = [(Selection.of_rows(x, graph.n_rows, graph.index).rows, y) for x, y in named_rows]
+        named = level_labels(list(graphs.values()), graph, automatic, typed, names)
     levels = []
     for version, each in enumerate(graphs.values()):
-        named, pictures = {}, {}
-        if labels or isinstance(labels, Mapping):
-            named = branch_labels(each, table, texts, colours[0].column, FEWEST_ROWS_TO_NAME)
-            if each is graph:
-                named |= labels if isinstance(labels, Mapping) else {}
-                pictures = mean_images(graph, images) if images else {}
-        levels.append(level_data(each, version, colours, pools, named, pictures))
+        pictures = mean_images(each, images, pools) if images and is_labelled else {}
+        levels.append(level_data(each, version, colours, pools, named[version], pictures))
     index = graph.index if table is None or table.index is None else table.index
     typical = example_rows(graph, mapper, examples) if examples else []
+    inside = rows_in_focus(graph)
     rows = {
-        "count": graph.n_rows,
-        "index": index_data(index) if ids and index is not None else [],
-        "columns": columns_data(table, embedded) if table else [],
-        "examples": examples_data(typical, texts, images),
+        "count": len(inside),
+        "positions": pack(inside) if len(inside) < graph.n_rows else None,
+        "index": index_data(index, inside) if ids and index is not None else [],
+        "columns": columns_data(table, embedded, inside) if table else [],
+        "examples": examples_data(typical, inside, texts, images),
     }
     moved = {} if positions is None else payload.moved_payload(graph, positions)
     has_diagram = len(graph.lens.names) == 1
@@ -178,11 +188,11 @@ def to_html(
         "show_labels": True,
         "_menus": {
             "panels": ["selection", "display", "share", *["persistence"] * has_diagram],
-            "findsIdsOnly": not embedded,
             "colours": [colour.label for colour in colours],
             "layouts": list(LAYOUTS),
             "resolutions": list(graphs) if len(graphs) > 1 else None,
         },
+        "_basis": _basis(graph, table),
         "_moved": {payload.moved_key(shown, layout): moved} if moved else {},
         "_pick": {},
     }
@@ -190,9 +200,9 @@ def to_html(
         "state": state,
         "levels": levels,
         "rows": rows,
-        "selected": _selected(graph, selected),
+        "selected": _selected(graph, selected, inside),
     }
-    contents = _contents(bundle, colours)
+    contents = f"{_origin(graph, len(inside))} {_contents(bundle, colours)}"
     page = _PAGE.format(
         title=escape(str(title)),
         caption="" if caption is None else escape(str(caption)),
@@ -205,7 +215,7 @@ def to_html(
     path = Path(path).expanduser()
     write_whole(path, page)
     if not quiet:
-        print(f"Wrote {path} ({len(page) / 1e6:.1f} MB). {contents}")
+        _say(f"Wrote {path} ({len(page) / 1e6:.1f} MB). {contents}")
     return path
 
 
@@ -243,6 +253,37 @@ def _colours(
     return uniquely_labelled(colours)
 
 
+def _say(text: str) -> None:
+    """Print, also where the terminal has no β or cannot spell a label."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _basis(graph: MapperGraph, table: Table | None) -> payload.Json | None:
+    """The line under the picture. The names of the columns that were left out stay at home."""
+    if not (columns := graph.columns):
+        return None
+    return {
+        "features": list(columns.used) if len(columns.used) <= _MOST_FEATURES_LISTED else [],
+        "named": table is None or table.has_names,
+        "count": columns.n_features,
+        "source": columns.source,
+        "standardised": columns.standardised,
+        "filled": columns.n_filled,
+        "leftOut": [],
+    }
+
+
+def _origin(graph: MapperGraph, count: int) -> str:
+    rows = f"{count:,} rows" + f" of a table of {graph.n_rows:,}" * (count < graph.n_rows)
+    columns = f" and {replace(graph.columns, left_out={})}" if graph.columns else "."
+    return f"The graph was built from {rows}{columns} Its lens is {_quoted(graph.lens.names)}."
+
+
+def _quoted(texts: Iterable[str]) -> str:
+    return ", ".join(f"“{text}”" for text in texts)
+
+
 def _contents(bundle: Mapping[str, Any], colours: Sequence[Colour]) -> str:
     """What the file holds, for its author and its readers."""
     levels, rows = bundle["levels"], bundle["rows"]
@@ -254,14 +295,16 @@ def _contents(bundle: Mapping[str, Any], colours: Sequence[Colour]) -> str:
     if count := len(rows["examples"]["rows"]):
         kinds = " and ".join(kind for kind in ("texts", "images") if rows["examples"][kind])
         sentences.append(f"It holds the {kinds} of {count:,} typical rows.")
-    pooled = ", ".join(colour.label for colour in colours if colour.is_pooled)
+    pooled = ", ".join(colour.label for colour in colours if colour.source == "pooled")
     sentences.append(
         f"Of each node, it holds a summary of {pooled}. These come from pools of {FEWEST_ROWS} or "
         f"more rows, are rounded, and name no category with under {FEWEST_ROWS_TO_NAME} rows."
     )
+    if given := ", ".join(colour.label for colour in colours if colour.source == "given"):
+        sentences.append(f"It also holds each node's {given}, exactly as given.")
     labels = [label for level in levels for label in level["labels"]["labels"]]
     if texts := list(dict.fromkeys(label["text"] for label in labels if label["text"])):
-        sentences.append(f"Its branch labels are {listed(texts)}.")
+        sentences.append(f"Its branch labels are {_quoted(texts)}.")
     if any(label["image"] for label in labels):
         sentences.append(f"It shows the mean image of branches of {FEWEST_IMAGES} rows or more.")
     return " ".join(sentences)
@@ -289,7 +332,8 @@ def _levels(
             if np.array_equal(each, graph.settings["n_cubes"]):
                 continue
             each = copy(mapper).update(n_cubes=each).graph_
-        if each.n_rows != graph.n_rows:
+        is_in_same_focus = np.array_equal(rows_in_focus(each), rows_in_focus(graph))
+        if each.n_rows != graph.n_rows or not is_in_same_focus:
             raise ValueError("Every graph in resolutions must be of the same rows as this one.")
         graphs.append(each)
 
@@ -303,14 +347,14 @@ def _levels(
     return levels
 
 
-def _selected(graph: MapperGraph, selected: Any) -> payload.Json | None:
+def _selected(graph: MapperGraph, selected: Any, inside: Ints) -> payload.Json | None:
     if not isinstance(selected, Selection):
         selected = Selection.of_rows(selected, graph.n_rows, graph.index)
-    if not len(selected.rows):
+    if not len(rows := np.flatnonzero(np.isin(inside, selected.rows))):
         return None
     is_exact = selected.graph is graph
     return {
-        "rows": pack(selected.rows),
+        "rows": pack(rows),
         "nodes": list(selected.nodes) if is_exact else None,
         "edges": list(selected.edges) if is_exact else [],
     }

@@ -22,45 +22,48 @@ _SOUGHT = Role.ID, Role.CATEGORY, Role.TEXT, Role.NUMBERS_AS_TEXT, Role.TIME
 _LONGEST_EXAMPLE = 300
 
 
-def index_data(index: Any) -> list[Json]:
-    """Each level of a pandas index as a column."""
+def index_data(index: Any, rows: Ints) -> list[Json]:
+    """Each level of a pandas index as a column, at these rows."""
     levels = [index.get_level_values(at).to_series() for at in range(index.nlevels)]
     return [
-        _column_data(read_column(level, "row" if name is None else str(name)), level)
+        _column_data(read_column(level, "row" if name is None else str(name)), level, rows)
         for level, name in zip(levels, index.names, strict=True)
     ]
 
 
-def columns_data(table: Table, names: Sequence[str]) -> list[Json]:
+def columns_data(table: Table, names: Sequence[str], rows: Ints) -> list[Json]:
     return [
-        _column_data(table.column(name), table.native(name))
+        _column_data(table.column(name), table.native(name), rows)
         | {"isId": table.roles[name] is Role.ID, "isSought": table.roles[name] in _SOUGHT}
         for name in names
     ]
 
 
-def _column_data(column: Column, native: Any) -> Json:
+def _column_data(column: Column, native: Any, rows: Ints) -> Json:
     """Cells are text that reads back as the same value; None is a gap."""
     data: Json = {"name": column.name, "kind": column.kind}
     if isinstance(column, Categories):
-        cells = np.array([*column.labels.tolist(), None], object)[column.codes]
+        cells = np.array([*column.labels.tolist(), None], object)[column.codes[rows]]
         return data | {"cells": cells.tolist()}
-    is_gap = np.isnan(column.values)
+    values = column.values[rows]
+    is_gap = np.isnan(values)
     if column.kind != "number":
-        data["seconds"] = [None if x != x else x for x in column.values.tolist()]
-        texts = _times(native)
+        data["seconds"] = [None if x != x else x for x in values.tolist()]
+        texts = _times(native, rows)
     elif column.stored is not None:
         data["kind"] = "float32" if column.stored.dtype == np.float32 else "integer"
-        texts = list(map(str, column.stored))
+        texts = list(map(str, column.stored[rows]))
     else:
-        texts = [repr(value).removesuffix(".0") for value in column.values.tolist()]
+        texts = [repr(value).removesuffix(".0") for value in values.tolist()]
     return data | {"cells": [None if gap else x for x, gap in zip(texts, is_gap, strict=True)]}
 
 
-def _times(native: Any) -> list[str]:
+def _times(native: Any, rows: Ints) -> list[str]:
     is_series = nw.dependencies.is_into_series(native)
     times = nw.from_native(native, series_only=True).to_list() if is_series else list(native)
-    texts = [_duration(x) if type(x) is dt.timedelta else str(x) for x in times]
+    texts = [
+        _duration(x) if type(x) is dt.timedelta else str(x) for x in (times[at] for at in rows)
+    ]
     if all(text.endswith(" 00:00:00") or ":" not in text for text in texts):
         return [text.removesuffix(" 00:00:00") for text in texts]
     return texts
@@ -83,12 +86,14 @@ def example_rows(graph: MapperGraph, mapper: DensityMapper | None, count: int) -
     ]
 
 
-def examples_data(of_nodes: Sequence[Ints], texts: Texts | None, images: Thumbnails | None) -> Json:
+def examples_data(
+    of_nodes: Sequence[Ints], inside: Ints, texts: Texts | None, images: Thumbnails | None
+) -> Json:
     # Each node's most typical row comes before any node's second.
     ranked = sorted((rank, row) for rows in of_nodes for rank, row in enumerate(rows.tolist()))
     rows = list(dict.fromkeys(row for _, row in ranked))
     return {
-        "rows": rows,
+        "rows": inside.searchsorted(rows).tolist(),
         "texts": texts and [(texts.strings[row] or "")[:_LONGEST_EXAMPLE] for row in rows],
         "images": images and [images[row] for row in rows],
     }
