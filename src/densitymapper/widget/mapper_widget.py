@@ -43,9 +43,9 @@ from .controls import (
     refuse_unknown,
 )
 from .fit import Fit, refit
-from .focus import OWN, entering, inside, leaving
+from .focus import OWN, entering, leaving
 from .menus import Menus
-from .names import renamed, typed_labels, with_labels
+from .names import in_reach, renamed, typed_labels, with_labels
 from .outbox import Outbox
 from .presenter import Presenter
 from .requests import fulfil
@@ -488,13 +488,11 @@ class MapperWidget(AnyWidget):
         self._select(Selection.of_parts(self.graph, nodes) if nodes else None)
 
     def _find(self, text: str) -> tuple[Ints, str]:
-        found = search(self._table, text)
-        if not len(rows := inside(self._session.chosen, found.rows)):
-            return rows, "No row in this focus matches." if len(found.rows) else found.message
-        self._seen |= set(getattr(found, "columns", ()))
-        self._select(self._of_rows(rows))
-        outside = len(found.rows) - len(rows)
-        return rows, found.message + f" {outside:,} of them lie outside the focus." * bool(outside)
+        found = search(self._table, text, self._session.chosen["rows"])
+        if len(found.rows):
+            self._seen |= set(found.columns)
+            self._select(self._of_rows(found.rows))
+        return found.rows, found.message
 
     def _select(self, selection: Selection | None) -> None:
         chosen, fit = self._session.chosen, self._session.latest.fit
@@ -581,6 +579,8 @@ class MapperWidget(AnyWidget):
         shown.update(mapper=fit.mapper, images=self._presenter.images)
         # The page makes its own automatic labels, which must give away nothing about one row.
         shown["labels"] = self.show_labels and (typed_labels(chosen, fit.graph) or True)
+        names = () if "labels" in options else in_reach(chosen)
+        shown["named_rows"] = [(name.rows, name.text) for name in names]
         return to_html(fit.graph, path, **shown | options)
 
     def _looks(self, fit: Fit, options: Mapping[str, Any]) -> dict[str, Any]:

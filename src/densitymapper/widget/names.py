@@ -38,8 +38,17 @@ def _attach(names: Sequence[Name], graph: MapperGraph) -> dict[int, Name]:
     return {number: name for number, (_, name) in attached.items()}
 
 
+def _levels(chosen: Snapshot) -> list[list[Name]]:
+    return [_typed_in(rows, chosen) for rows in (None, *(each.rows for each in chosen["focus"]))]
+
+
+def in_reach(chosen: Snapshot) -> list[Name]:
+    """The names of the present focus and of those round it, the widest first."""
+    return [name for names in _levels(chosen) for name in names]
+
+
 def typed_labels(chosen: Snapshot, graph: MapperGraph) -> dict[int, str]:
-    levels = (_typed_in(rows, chosen) for rows in (None, *(each.rows for each in chosen["focus"])))
+    levels = _levels(chosen)
     return {at: name.text for names in levels for at, name in _attach(names, graph).items()}
 
 
