@@ -208,11 +208,16 @@ class MapperGraph:
 
         return to_kmapper(self)
 
-    def to_networkx(self) -> Any:
-        """A NetworkX graph with every attribute; a `MultiGraph` for the multinerve."""
+    def to_networkx(self, *, flat: bool = False) -> Any:
+        """A NetworkX graph with every attribute; a `MultiGraph` for the multinerve.
+
+        `flat=True` gives only numbers and strings, as GraphML, GEXF and GML need. Lists are then
+        JSON, settings that are None are left out, a node's `size` is called `n_rows`, and a
+        `MultiGraph`'s keys are the edges' numbers.
+        """
         from .interop.convert import to_networkx
 
-        return to_networkx(self)
+        return to_networkx(self, flat)
 
     def to_ipycytoscape(self) -> Any:
         """A styled ipycytoscape widget. Refuses a graph too large for it to draw."""

@@ -1,5 +1,8 @@
 import io
 import json
+import pickle
+import re
+from copy import deepcopy
 from dataclasses import replace
 
 import kmapper as km
@@ -53,15 +56,32 @@ def test_networkx_graphs_serialise(fit_circle):
 @pytest.mark.parametrize("settings", [{}, {"nerve": "multi"}, {"limits": [[-1, np.inf]]}])
 def test_networkx_writes_files_that_hold_rows_and_positions(fit_circle, kind, settings):
     graph, file = fit_circle(**settings), io.BytesIO()
-    network = graph.to_networkx()
+    network = graph.to_networkx(flat=True)
     getattr(nx, f"write_{kind}")(network, file)
     read = getattr(nx, f"read_{kind}")(io.BytesIO(file.getvalue()))
     assert (list(read), read.number_of_edges()) == (list(graph.node_ids), graph.n_edges)
     for node, facts in read.nodes(data=True):
         assert json.loads(facts["membership"]) == graph.rows(node).tolist()
-        place = facts["viz"]["position"] if kind == "gexf" else facts
-        assert (place["x"], place["y"]) == (network.nodes[node]["x"], network.nodes[node]["y"])
+        assert (facts["n_rows"], "size" in facts) == (len(graph.rows(node)), False)
+        assert (facts["x"], facts["y"]) == (network.nodes[node]["x"], network.nodes[node]["y"])
     assert len({(facts["x"], facts["y"]) for facts in read.nodes.values()}) == graph.n_nodes
+
+
+def test_copies_of_a_networkx_graph_keep_their_lists(fit_circle):
+    graph = fit_circle()
+    network, node = graph.to_networkx(), graph.node_ids[0]
+    for each in network, network.copy(), deepcopy(network), pickle.loads(pickle.dumps(network)):
+        assert type(each.graph) is type(each.nodes[node]) is dict
+        assert each.nodes[node]["membership"] == graph.rows(node).tolist()
+        assert each.graph["lens"] == list(graph.lens.names)
+
+
+def test_any_part_of_a_flat_graph_is_written_with_distinct_edge_ids(fit_circle):
+    network, file = fit_circle(nerve="multi").to_networkx(flat=True), io.BytesIO()
+    part = network.subgraph(list(network)[1:]).copy()
+    nx.write_graphml_xml(part, file)
+    ids = re.findall(rb'<edge [^>]*\bid="([^"]*)"', file.getvalue())
+    assert len(set(ids)) == part.number_of_edges() > 1
 
 
 def test_a_plain_networkx_graph_counts_parallel_edges(fit_circle):

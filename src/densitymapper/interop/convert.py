@@ -58,47 +58,40 @@ def _clusterer_name(graph: MapperGraph) -> str:
     return DEFAULT_CLUSTERER if clusterer is None else str(clusterer)
 
 
-class _Attributes(dict[str, Any]):
-    """Attributes that NetworkX can write, although GraphML holds only numbers and text.
-
-    Its writers read `items`, which gives a list as JSON and leaves out None and GEXF's own `viz`.
-    """
-
-    def items(self) -> Any:
-        return {
-            name: json.dumps(value) if isinstance(value, list) else value
-            for name, value in super().items()
-            if value is not None and name != "viz"
-        }.items()
-
-    def copy(self) -> "_Attributes":
-        return _Attributes(super().items())
-
-    def __eq__(self, other: object) -> bool:
-        """Also equal to what was read back from a file."""
-        return dict(super().items()) == other or dict(self.items()) == other
-
-
-def to_networkx(graph: MapperGraph) -> Any:
+def to_networkx(graph: MapperGraph, flat: bool = False) -> Any:
     """Nodes have membership (their rows), size, cube, component, lens, x, y and, if known, beta.
 
     Edges have weight (the kernel weight), shared and jaccard. The graph has its settings, and its
-    contacts as pairs of nodes.
+    contacts as pairs of nodes. `flat` is as for `MapperGraph.to_networkx`.
     """
     import networkx as nx
 
+    written = _flattened if flat else dict
     is_multi = graph.settings["nerve"] == "multi"
     network = nx.MultiGraph() if is_multi else nx.Graph()
-    network.node_attr_dict_factory = _Attributes
-    network.graph = _Attributes(json.loads(json.dumps(dict(graph.settings), default=_plain)))
-    network.graph["lens"] = list(graph.lens.names)
-    network.graph["contacts"] = [[graph.node_ids[end] for end in pair] for pair in graph.contacts]
+    about = json.loads(json.dumps(dict(graph.settings), default=_plain))
+    about["lens"] = list(graph.lens.names)
+    about["contacts"] = [[graph.node_ids[end] for end in pair] for pair in graph.contacts]
+    network.graph.update(written(about))
     places = (_EDGE_PIXELS * force_layout(graph) * [1, -1]).tolist()  # Gephi's y runs up
     for number, (facts, (x, y)) in enumerate(zip(_node_facts(graph), places, strict=True)):
-        facts |= {"x": x, "y": y, "viz": {"position": {"x": x, "y": y, "z": 0.0}}}
-        network.add_node(graph.node_ids[number], membership=graph.rows(number).tolist(), **facts)
-    network.add_edges_from(_edge_facts(graph) if is_multi else _merged_edge_facts(graph))
+        facts |= {"membership": graph.rows(number).tolist(), "x": x, "y": y}
+        if flat:  # Gephi would draw a node of 5,000 rows that many units wide
+            facts["n_rows"] = facts.pop("size")
+        network.add_node(graph.node_ids[number], **written(facts))
+    edges: list[Any] = _edge_facts(graph) if is_multi else _merged_edge_facts(graph)
+    if is_multi and flat:  # keys become GraphML's ids, and Gephi drops an id that it has seen
+        edges = [(a, b, key, facts) for key, (a, b, facts) in enumerate(edges)]
+    network.add_edges_from(edges)
     return network
+
+
+def _flattened(facts: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: value if type(value) in (int, float, str) else json.dumps(value)
+        for name, value in facts.items()
+        if value is not None
+    }
 
 
 def _plain(value: Any) -> Any:
