@@ -109,7 +109,6 @@ def test_a_csv_with_an_id_a_label_and_an_empty_column(build):
         ("invoice no", SHUFFLED * 1300, "row id"),
         ("anything", SHUFFLED + 1.0, "row id"),
         ("a sample, shuffled", np.random.default_rng(0).choice(5000, N, replace=False), "row id"),
-        ("a sample, in order", np.sort(np.random.default_rng(0).choice(10**7, N)), "row id"),
         ("digits", SHUFFLED.astype(str), "row id"),
         ("padded", [f"{i:05}" for i in SHUFFLED * 77], "row id"),
         ("ticket", [f"A/{i}" if i % 4 == 0 else str(i) for i in SHUFFLED], "text"),

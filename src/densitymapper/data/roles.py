@@ -35,6 +35,7 @@ _LABEL_WORDS = {
     *("year", "yr", "quarter", "month", "weekday"),
     *("target", "label", "labels", "class", "outcome", "digit", "category", "group", "cluster"),
     *("fold", "split", "batch", "cohort"),
+    *("branch", "component"),  # as in a graph's own `row_table`
 }
 _MOST_LABELS = 100
 _ROWS_TO_RECOGNISE_IDS = 20
@@ -102,7 +103,10 @@ def is_named_like_a_label(name: str) -> bool:
 
 
 def _are_row_numbers(values: Floats, name: str) -> bool:
-    """Whether whole numbers count the rows, even after some were dropped or all were shuffled."""
+    """Whether whole numbers count the rows, even after some were dropped.
+
+    Their order is no evidence: sorting a table by a measurement must not turn it into an id.
+    """
     n_rows, first = len(values), values[:100]
     if n_rows < _ROWS_TO_RECOGNISE_IDS or len(np.unique(first)) < len(first):
         return False
@@ -110,12 +114,7 @@ def _are_row_numbers(values: Floats, name: str) -> bool:
     if not np.isfinite(ordered[[0, -1]]).all() or not np.diff(ordered).all():
         return False
     span = ordered[-1] - ordered[0]
-    if _words(name)[-1] in _SERIAL_WORDS or n_rows**2 / (2 * span) >= _EXPECTED_REPEATS:
-        return True
-    # A sample of rows keeps their order, and spreads evenly. A sorted measurement is uneven, which
-    # this Kolmogorov-Smirnov test tells.
-    unevenness = np.abs((ordered - ordered[0]) / span - np.linspace(0, 1, n_rows)).max()
-    return np.array_equal(values, ordered) and bool(unevenness < 1.63 / np.sqrt(n_rows))
+    return _words(name)[-1] in _SERIAL_WORDS or bool(n_rows**2 / (2 * span) >= _EXPECTED_REPEATS)
 
 
 def _are_mostly_numbers(column: Categories) -> bool:
