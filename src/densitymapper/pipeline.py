@@ -339,10 +339,12 @@ class Pipeline:
 
     def locate(self, values: Any, lens: Floats, is_lens_given: bool) -> csr_array:
         neighbours, lens = self.neighbours(), self.scale().forward(lens)
-        found = neighbours.of_new_rows(values, None if self.unfolds else self.scale().tamed(lens))
+        joined = None if self.unfolds else self.scale().tamed(lens)
+        positions, distances = neighbours.of_new_rows(values, joined)
+        distances[neighbours.are_unrelated(values, positions)] = np.inf
         if self.unfolded() and not is_lens_given:
-            lens = neighbours.lens[found[0][:, 0]]
-        return locate(self.nerve()[0], neighbours, self.cover().sets(lens), *found)
+            lens = neighbours.lens[positions[:, 0]]
+        return locate(self.nerve()[0], neighbours, self.cover().sets(lens), positions, distances)
 
 
 def assemble(

@@ -75,6 +75,45 @@ def test_in_many_dimensions_new_digits_are_placed_and_most_noise_is_not():
     assert np.mean(mapper.locate(noise).sum(axis=1) > 0) < 0.25
 
 
+def embeddings(rng, n_rows, topics):
+    """Each topic varies in a few directions of its own, and a little in all the others."""
+    topic = rng.integers(len(topics), size=n_rows)
+    weights = np.c_[np.full(n_rows, 3), rng.normal(size=(n_rows, topics.shape[1] - 1))]
+    return np.einsum("ij,ijk->ik", weights, topics[topic]) + rng.normal(size=(n_rows, 300))
+
+
+def texts(rng, n_rows, topics):
+    own = 100 * rng.choice(topics, (n_rows, 1)) + rng.integers(100, size=(n_rows, 15))
+    words = np.c_[own, rng.integers(3000, size=(n_rows, 4))]
+    return csr_array(
+        (np.ones(words.size), (np.indices(words.shape)[0].ravel(), words.ravel())), (n_rows, 3000)
+    )
+
+
+@pytest.mark.parametrize("n_rows", [300, 1500])
+@pytest.mark.parametrize("make", [embeddings, texts])
+def test_rows_on_other_subjects_fall_in_no_node(make, n_rows):
+    rng = np.random.default_rng(0)
+    topics = rng.normal(size=(16, 12, 300)) if make is embeddings else np.arange(16)
+    mapper = fit(make(rng, n_rows, topics[:8]), metric="cosine")
+    alike, other = (mapper.locate(make(rng, 200, each)) for each in (topics[:8], topics[8:]))
+    assert np.mean(alike.sum(axis=1) > 0) > 0.95
+    assert np.mean(other.sum(axis=1) > 0) < 0.1
+
+
+def test_a_small_sparse_group_in_many_columns_takes_its_new_rows():
+    rng = np.random.default_rng(0)
+    few = 10 + 3 * rng.normal(size=(60, 3)) @ rng.normal(size=(3, 100))
+    mapper = fit(np.r_[rng.normal(0, 0.1, (4000, 100)), few[:30]], clusterer=KMeans(1))
+    assert np.mean(mapper.locate(few[30:]).sum(axis=1) > 0) > 0.8
+
+
+def test_fitted_rows_find_themselves_where_the_search_is_approximate():
+    rows = np.random.default_rng(1).lognormal(size=(12_000, 20))
+    mapper = fit(rows)
+    assert same(mapper.locate(rows), mapper.graph_.membership.T)
+
+
 @both_kinds
 def test_a_row_gets_the_same_answer_alone(clusterer):
     mapper = fit(X, clusterer=clusterer, widening="sigmoid", spacing="quantile")

@@ -34,6 +34,12 @@ def test_keplermappers_projections(name, store):
     np.testing.assert_allclose(lens_of(store(X), name), expected, rtol=1e-5)
 
 
+@pytest.mark.parametrize("rows", [(X / 3).round(), X[:9], X[np.arange(40) % 3]])
+def test_the_distance_to_neighbours_counts_repeated_rows(rows):
+    expected = km.KeplerMapper().fit_transform(rows, "knn_distance_6", scaler=None).ravel()
+    np.testing.assert_allclose(lens_of(rows, "knn_distance_6"), expected, atol=1e-3)
+
+
 def test_principal_components():
     expected = abs(PCA(3).fit_transform(X))
     for rows, metric in (X, "euclidean"), (pairwise_distances(X), "precomputed"):

@@ -58,9 +58,11 @@ def fit_named(name: str, geometry: Geometry) -> tuple[str, Floats, Rule]:
 
 
 def _neighbour_distances(neighbours: Neighbours, k: int, values: Any) -> Floats:
-    """As in KeplerMapper, a fitted row is the first of its own k neighbours."""
-    _, distances = neighbours.of_new_rows(values)
-    return np.asarray(distances[:, :k].sum(axis=1, dtype=np.float64) * neighbours.space.spread)
+    """As in KeplerMapper, a fitted row is the first of its own k neighbours, and repeats count."""
+    copies = np.bincount(neighbours.point_of_row)
+    positions, distances = neighbours.of_new_rows(values, count=min(k, len(copies)))
+    taken = np.diff(copies[positions].cumsum(axis=1).clip(max=k), prepend=0)
+    return np.asarray((distances * taken).sum(axis=1) * neighbours.space.spread)
 
 
 def _reduce(name: str, origin: Floats | None, values: Any) -> Floats:

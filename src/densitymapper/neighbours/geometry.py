@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..data.principal import principal_component
 from ..progress import one_blas_thread
 from .distinct import Distinct, distinct_in_graph, distinct_in_matrix, distinct_rows
 from .graph_index import landmark_distances, landmark_distances_of_new_rows, symmetric_graph
 from .index import SCANNED_POINTS
 from .metrics import Metric, dense, embedding, squared_distances
-from .pairs import SUMMED_METRICS
+from .pairs import SUMMED_METRICS, squares_of_pairs
 from .reduction import Reduction, fit_reduction
 from .space import Space
 
@@ -130,6 +130,19 @@ class Geometry:
         if guide is not None:
             guide = replace(guide, features=self._guide_of(self._coordinates_of(values)))
         return replace(space, features=features, rows=np.arange(len(lens)), lens=lens, guide=guide)
+
+    @property
+    def is_wide_and_summed(self) -> bool:
+        """Whether the rows have many columns, and `full_squares` can measure them."""
+        return self._is_wide and self._measure in SUMMED_METRICS
+
+    def full_squares(self, rows: Ints, others: Ints, new: Any = None) -> Floats:
+        """Squared distances in all columns, from each of `rows` to its row of fitted `others`.
+
+        `rows` are fitted ones too, unless `new` holds them.
+        """
+        queries = self._embedded[rows] if new is None else self._embed_new(new[rows])
+        return squares_of_pairs(queries, self._embedded, others, str(self._measure))
 
     def flattened(self, space: Space) -> Floats:
         """Euclidean coordinates for rows of a space that `space` made, whatever the metric."""

@@ -5,6 +5,8 @@ the lists whose centres are nearest. Up to `EXACT_POINTS` that is all of them, s
 exact. Beyond, a trial on a few points shows how many lists hold enough of their neighbours.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numba import njit
 
@@ -23,6 +25,7 @@ _ROUNDS = 3  # of k-means
 _BATCH = 2048  # queries whose candidates stay in the cache together
 _TILE = 128  # queries in one matrix product
 _MARGIN = 1 + 1e-6
+_SAME = 1e-11  # projections that differ by rounding alone
 _SPARE = 2  # single precision may swap the last few places
 
 
@@ -75,7 +78,24 @@ class ListIndex:
         if count not in self._probes_for:
             self._probes_for[count] = self._n_probes(count)
         probes = self._nearest_lists(queries, rows, home, self._probes_for[count])
+        if queries is not self.points:
+            # The centres moved after the lists were made, so a point may lie far from its own.
+            own = self._lists_holding(queries)[rows]
+            is_missed = (own >= 0) & (probes != own[:, None]).all(axis=1)
+            probes[is_missed, -1] = own[is_missed]
         return self._search(queries, rows, probes, count)
+
+    def _lists_holding(self, queries: Floats) -> Ints:
+        """The list of each query that is one of the points, and -1 for the others."""
+        keys, lists = self._by_projection
+        sought = _projection(queries)
+        at = np.searchsorted(keys, sought - _SAME).clip(max=len(keys) - 1)
+        return np.where(abs(keys[at] - sought) <= _SAME, lists[at], -1)
+
+    @cached_property
+    def _by_projection(self) -> tuple[Floats, Ints]:
+        order = np.argsort(keys := _projection(self.points))
+        return keys[order], self._home[order]
 
     def _n_probes(self, count: int) -> int:
         most = len(self._nearby[0])
@@ -116,6 +136,11 @@ class ListIndex:
         askers = np.argsort(asked, kind="stable") // max(lists.shape[1], 1)
         first = offsets(np.bincount(asked, minlength=len(self._centres)))
         _scan(queries, askers, first, self._members, self._starts, self._centres, best)
+
+
+def _projection(points: Floats) -> Floats:
+    direction = np.random.default_rng(0).normal(size=points.shape[1])
+    return np.asarray(np.einsum("ij,j->i", points, direction))
 
 
 def _nearest_centres(points: Floats, centres: Floats, count: int) -> Ints:

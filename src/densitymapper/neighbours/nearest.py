@@ -18,6 +18,8 @@ from .space import Space
 # determine (time, beside text embeddings) would have neighbours across its whole range.
 LENS_WEIGHT = 0.5
 _ROWS_PER_NEIGHBOUR = 4
+_SAMPLE = 1000
+_USUAL = 0.99
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,42 @@ class Neighbours:
         """ρ: the distance to the k-th neighbour."""
         return np.maximum(self.distances[:, -1], np.float32(1e-30))
 
-    def of_new_rows(self, values: Any, lens: Floats | None = None) -> tuple[Ints, Floats]:
-        """Like `positions` and `distances`, for rows that were not fitted."""
+    def of_new_rows(
+        self, values: Any, lens: Floats | None = None, count: int | None = None
+    ) -> tuple[Ints, Floats]:
+        """Like `positions` and `distances`, for rows that were not fitted; or `count` of each."""
         lens = np.empty((values.shape[0], 0)) if lens is None else lens
         scaled = (lens - self._lens_origin) * self._lens_weights
         queries = self._geometry.new_rows(self.space, values, scaled)
-        return self._index.nearest(queries, self.positions.shape[1])
+        return self._index.nearest(queries, count or self.positions.shape[1])
+
+    def are_unrelated(self, values: Any, positions: Ints) -> Bools:
+        """Which new rows are far from their neighbours, at `positions`, in all of many columns.
+
+        The components drop what sets a text on another subject apart, so it lands among the fitted
+        rows. And in many columns all distances are much alike, so a few radii take in everything.
+        Such a row is further from its nearest than almost any fitted row is from its own, and
+        further than the rows around there are from theirs, which spares a small, sparse group.
+        """
+        is_unrelated = np.zeros(len(positions), bool)
+        if not (self._geometry.is_wide_and_summed and self.k):
+            return is_unrelated
+        everyone, candidates = np.arange(len(positions)), self.space.rows[positions]
+        nearest = self._geometry.full_squares(everyone, candidates, values).min(axis=1)
+        suspects = np.flatnonzero(nearest > self._usual_square)
+        around, back = np.unique(positions[suspects], return_inverse=True)
+        typical = np.median(self._full_squares(around), axis=1)
+        is_unrelated[suspects] = nearest[suspects] > np.median(typical[back], axis=1)
+        return is_unrelated
+
+    @cached_property
+    def _usual_square(self) -> float:
+        sample = np.arange(0, len(self.positions), 1 + len(self.positions) // _SAMPLE)
+        return float(np.quantile(self._full_squares(sample).min(axis=1), _USUAL))
+
+    def _full_squares(self, points: Ints) -> Floats:
+        rows = self.space.rows
+        return self._geometry.full_squares(rows[points], rows[self.positions[points, 1:]])
 
 
 @one_blas_thread()
