@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, issparse
 
 from .arrays import Floats, Ints, read_only
 from .data.choice import Columns, default_features, named_features
-from .data.distances import check_fitted_matrix, require_distances
+from .data.distances import check_fitted_matrix, require_distances, require_square
 from .data.features import (
     Encoding,
     Features,
@@ -20,7 +20,7 @@ from .data.features import (
     require_two_dimensions,
     rows_of,
 )
-from .data.frames import is_table, read_rows, require_index
+from .data.frames import is_table, label_ranks, read_rows, require_index
 from .data.gaps import Donors
 from .data.lens import Lens, side_by_side, to_lens
 from .data.messages import listed, require_finite
@@ -82,14 +82,15 @@ class Request:
 
 
 def _read_features(features: Any, table: Table) -> tuple[list[str] | Table | None, str | None]:
-    if features is None and table.matrices:
-        features = "X_pca" if "X_pca" in table.matrices else next(iter(table.matrices))
-    if isinstance(features, str) and features in table.matrices:
-        return Table(table.matrices[features]), features
     if features is None:
-        return None, None
+        own, source = table.measured()
+        return own if source else None, source
     if not (is_table(features) or np.ndim(features) == 2):
-        return table.resolve(features), None
+        is_key = isinstance(features, str) and features in table.matrices
+        names = [features] if is_key else table.resolve(features)
+        if len(names) == 1 and table.has_matrix(names[0]):
+            return table.matrix(names[0]), names[0]
+        return names, None
     own = Table(features)
     if len(own) != len(table):
         raise ValueError(f"features has {len(own):,} rows but data has {len(table):,}.")
@@ -151,10 +152,12 @@ class Prepared:
         if _has_gaps(values):
             known = given_values(self.request.lens, len(self.request.table))[self.rows]
             dense = fitted.toarray() if issparse(fitted) else fitted
+            ranks = label_ranks(table.index, len(table))[rows]
             if given.shape[1] == known.shape[1]:
-                values = (self.donors or Donors.among(dense, known)).fill(values, given[rows])
+                donors = self.donors or Donors.among(dense, known)
+                values = donors.fill(values, given[rows], ranks)
             else:
-                values = Donors.among(dense, known[:, :0]).fill(values, given[rows, :0])
+                values = Donors.among(dense, known[:, :0]).fill(values, given[rows, :0], ranks)
         if issparse(values) != issparse(fitted):
             values = values.toarray() if issparse(values) else csr_array(values)
         if not len(rows):
@@ -167,11 +170,24 @@ class Prepared:
             )
         return rows, len(table), values, read.values
 
+    def _new_features(self, table: Table) -> Table:
+        """The part of new data that the fit took its features from."""
+        request, source = self.request, self.request.source
+        fitted, own = request.table, request.feature_table
+        if source is None or not fitted.has_matrix(source):
+            return table if own.has_names else table.measured()[0]
+        if source == "X" and fitted.genes and table.has_names:
+            return table.of_genes(fitted.genes)
+        if table.has_matrix(source):
+            is_cut = source in fitted.matrices and source in table.matrices
+            return table.matrix(source, len(own.columns) if is_cut else None)
+        if table.matrices:
+            raise ValueError(f"X lacks {source!r}, which held the features of the fit.")
+        return table
+
     def _new_block(self, table: Table) -> Any:
         request, encoding = self.request, self.encoding
-        if request.source in table.matrices:
-            table = Table(table.matrices[request.source])
-        own = request.feature_table
+        table, own = self._new_features(table), request.feature_table
         # An array stands for the features themselves, unless the fit chose among its columns.
         is_whole = not (own.has_names or table.has_names) and table.columns == own.columns
         if not (is_whole or (own.has_names and table.has_names)):
@@ -201,7 +217,7 @@ def prepare(request: Request, earlier: Prepared | None = None) -> Prepared:
     values, donors, n_filled = scaling(block), None, 0
     if _has_gaps(values):
         donors, n_filled = Donors.among(values, given), int(np.isnan(values).any(axis=1).sum())
-        values = donors.fill(values, given)
+        values = donors.fill(values, given, label_ranks(request.table.index, len(table))[rows])
 
     features, geometry, computed = Features(values, request.table.index), None, None
     if (
@@ -258,6 +274,7 @@ def _usable_rows(request: Request, block: Any, given: Floats) -> tuple[Ints, Una
 
 def _restricted(block: Any, rows: Ints, metric: Metric) -> Any:
     if metric == "precomputed":
+        require_square(block)
         require_finite("X", block, None)
     check_fitted_matrix(block, metric == "precomputed")
     if metric == "precomputed" and len(rows) < block.shape[0]:

@@ -1,16 +1,14 @@
-"""Gaps, categories, mixed units, misread files and AnnData."""
+"""Gaps, categories, mixed units and misread files."""
 
 from io import StringIO
 
-import anndata
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import csr_array
 from sklearn.datasets import load_digits, load_iris
 
 import densitymapper as dm
-from tests.inputs.samples import fit, outline, ring
+from tests.inputs.samples import fit, ring
 
 X = ring(600)
 N = len(X)
@@ -75,6 +73,45 @@ def test_gaps_are_filled_alike_in_any_order_and_for_new_rows(rng):
     np.testing.assert_array_equal(found[1:], mapper.graph_.membership.T.toarray())
 
 
+def answers(rng, n_rows=N):
+    """Few kinds of row, so that many rows with a gap are alike in all that is known."""
+    table = pd.DataFrame(
+        {"sex": rng.choice(["f", "m"], n_rows), "deck": rng.integers(3, size=n_rows)}
+    )
+    age = (rng.normal(25, 6, n_rows) + 10 * table["deck"]).round()
+    return table.assign(age=age.mask(rng.random(n_rows) < 0.4))
+
+
+def test_alike_rows_with_a_gap_are_filled_as_their_like_vary(rng):
+    table = answers(rng, 3000)
+    mapper = fit(table, features=["age", "deck", "sex"], standardise=False)
+    ages = table.assign(filled=mapper.matrix_[:, 0])
+    for _, alike in ages.groupby(["sex", "deck"]):
+        known, filled = alike["age"], alike["filled"][alike["age"].isna()]
+        assert filled.mean() == pytest.approx(known.mean(), abs=2)
+        assert 0.7 < filled.std() / known.std() < 1.8
+    assert (mapper.locate(table) != mapper.graph_.membership.T).nnz == 0
+
+
+def test_alike_rows_keep_their_draws_when_the_table_is_sorted(rng):
+    table, order = answers(rng), rng.permutation(N)
+    mapper, shuffled = (fit(x, features=list(table)) for x in (table, table.iloc[order]))
+    np.testing.assert_allclose(shuffled.matrix_, mapper.matrix_[order])
+    # Without an index nothing tells them apart, so they may swap places.
+    renumbered = fit(table.iloc[order].reset_index(drop=True), features=list(table)).matrix_
+    np.testing.assert_allclose(*(np.sort(x, axis=0) for x in (renumbered, mapper.matrix_)))
+
+
+@pytest.mark.parametrize("n_rows", [300, 5000])
+@pytest.mark.parametrize("decimals", [0, 9])
+def test_rows_with_several_gaps_are_filled_alike_in_any_order(rng, n_rows, decimals):
+    rows = (rng.normal(size=(n_rows, 3)) @ rng.normal(size=(3, 8))).round(decimals)
+    rows[rng.random(rows.shape) < 0.2] = np.nan
+    table, down, across = pd.DataFrame(rows), rng.permutation(n_rows), rng.permutation(8)
+    expected = fit(table).matrix_[down][:, across]
+    np.testing.assert_array_equal(fit(table.iloc[down, across]).matrix_, expected)
+
+
 @pytest.mark.parametrize("gap", [np.nan, None, pd.NA])
 def test_rows_that_cannot_be_placed_say_why(gap):
     rows, lens = X.astype(object), X[:, 0].astype(object)
@@ -127,9 +164,17 @@ def test_a_code_for_no_data_does_not_flatten_its_column():
     assert fit(table, "income").matrix_[1:].std(axis=0) == pytest.approx([1, 1], abs=0.01)
 
 
-def test_a_sorted_measurement_is_no_row_number(rng):
-    population = np.sort(rng.lognormal(12, 1.5, N).round())
-    assert "people" in dm.DensityMapper().check(PEOPLE.assign(people=population)).used
+@pytest.mark.parametrize("n_rows", [30, 50, N])
+def test_a_sorted_measurement_is_no_row_number(rng, n_rows):
+    for values in rng.lognormal(14, 1.5, N), rng.normal(5e5, 1e5, N), rng.uniform(0, 1e7, N):
+        table = PEOPLE.assign(price=values.round())[:n_rows].sort_values("price")
+        assert "price" in dm.DensityMapper().check(table).used
+
+
+@pytest.mark.parametrize("table", [PEOPLE, answers(np.random.default_rng(0))[["sex", "age"]]])
+def test_a_graphs_own_results_are_no_features(table):
+    graph = fit(table).graph_
+    assert fit(table.join(graph.row_table())).columns_.used == graph.columns.used
 
 
 @pytest.mark.parametrize(
@@ -177,18 +222,3 @@ def test_a_misread_file_is_recognised(text, message):
     for lens in None, "height":
         with pytest.raises(ValueError, match=message):
             fit(pd.read_csv(StringIO(text)), lens)
-
-
-def test_anndata(rng):
-    obs = pd.DataFrame({"day": X[:, 0], "type": "T"}, index=[f"cell{row}" for row in range(N)])
-    cells = anndata.AnnData(csr_array(3 * X), obs, obsm={"X_umap": rng.random((N, 2))})
-    assert outline(fit(cells, "day")) == outline(fit(csr_array(3 * X), X[:, 0]))
-    cells.obsm["X_pca"] = X[:, ::-1] ** 3
-    mapper = fit(cells, "day")
-    assert outline(mapper) == outline(fit(X[:, ::-1] ** 3, X[:, 0]))
-    assert str(mapper.columns_) == "2 columns of X_pca."
-    assert mapper.graph_.index.equals(obs.index)
-    assert (mapper.locate(cells[:9]) != mapper.graph_.membership.T.tocsr()[:9]).nnz == 0
-    assert outline(mapper.update(features="X_umap")) == outline(fit(cells.obsm["X_umap"], X[:, 0]))
-    with pytest.raises(ValueError, match="Did you mean 'X_pca'"):
-        fit(cells, features="X_pcs")

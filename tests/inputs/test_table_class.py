@@ -137,8 +137,56 @@ def test_sparse_data_stays_sparse():
 def test_a_column_of_vectors_is_left_out_with_the_fix(make):
     data = make(COLUMNS | {"embedding": [[0.5, 1.5]] * 4})
     assert dm.DensityMapper().check(data).left_out["embedding"] == "lists"
-    with pytest.raises(ValueError, match=r"numpy\.stack"):
-        dm.DensityMapper(features="embedding").fit(data)
+    for features, table in (["embedding", "height"], data), (None, data[["city", "embedding"]]):
+        with pytest.raises(ValueError, match="features='embedding'"):
+            dm.DensityMapper(features=features).fit(table)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda rows: pd.DataFrame({"vector": rows}),
+        lambda rows: pd.DataFrame({"vector": [row and np.array(row) for row in rows]}),
+        lambda rows: pa.table({"vector": rows}),
+        lambda rows: pa.table({"vector": rows}).to_pandas(types_mapper=pd.ArrowDtype),
+        lambda rows: pl.DataFrame({"vector": rows}),
+        lambda rows: pl.DataFrame({"vector": rows}, {"vector": pl.Array(pl.Float64, 2)}),
+    ],
+)
+def test_a_column_of_vectors_can_be_the_features(make):
+    X = np.random.default_rng(0).normal(size=(100, 2)) * [100, 1]
+    data = make([*X.tolist(), None])
+    for features in "vector", ["vector"]:
+        mapper = dm.DensityMapper(features=features).fit(data)
+        np.testing.assert_array_equal(mapper.matrix_, X)
+    assert str(mapper.columns_) == "2 columns of vector."
+    assert mapper.graph_.unassigned[100] == "without a value for any feature"
+    assert (mapper.locate(data)[:100] != mapper.locate(X)).nnz == 0
+    widget = dm.MapperWidget(data, features="vector")
+    assert widget.graph.node_rows.tolist() == mapper.graph_.node_rows.tolist()
+
+
+@pytest.mark.parametrize("cells", [[[0.5], [0.5, 1.5]], [["a", "b"], ["c", "d"]]])
+def test_other_lists_cannot_be_the_features(make, cells):
+    with pytest.raises(ValueError, match=r"'tags' needs a list of numbers .* same length"):
+        dm.DensityMapper(features="tags").fit(make(COLUMNS | {"tags": 2 * cells}))
+
+
+@pytest.mark.parametrize("zone", [None, "UTC"])
+@pytest.mark.parametrize(
+    "make",
+    [
+        pd.DataFrame,
+        pa.table,
+        pl.from_pandas,
+        lambda x: pa.table(x).to_pandas(types_mapper=pd.ArrowDtype),
+    ],
+)
+def test_a_date_may_lie_beyond_the_range_of_nanoseconds(make, zone):
+    days = pd.Series(np.array(["9999-12-31", "1500-01-01"], "M8[us]")).dt.tz_localize(zone)
+    table = Table(make(pd.DataFrame({"until": days})))
+    assert table.column("until").as_categories().labels.tolist() == ["1500-01-01", "9999-12-31"]
+    assert table.numbers(["until"])[0, 0] == 253_402_214_400
 
 
 def test_arrow_string_views():

@@ -30,7 +30,8 @@ class Columns:
     used : the columns that are features; none if the features are a matrix of their own
     left_out : the reason for each other column
     lens : the columns that the lens names
-    source : what the features are, if they are not columns: "a matrix", or a key of `obsm`
+    source : what the features are, if they are not columns: "a matrix", a key of `obsm`, or
+        the name of a column of vectors
     n_features : how many features there are; a category counts once
     standardised : whether each was scaled to unit variance
     n_filled : how many rows had a gap filled
@@ -104,8 +105,9 @@ def default_features(
     if len(sparse := [x for x in measured if _is_mostly_empty(table, x)]) < len(measured) - 1:
         reasons |= dict.fromkeys(sparse, "mostly empty")
     others = [name for name in measured if name not in reasons and name not in lens]
-    if not others and (lists := table.having(Role.LISTS)):
-        table.column(lists[0])  # The lists are the measurements, and this says how to pass them.
+    if not others and table.vector_columns:
+        # The vectors are the measurements, and this says how to pass them.
+        table.column(table.vector_columns[0])
     if (n_features := len(table.columns) - len(reasons)) < 2:
         for name in _stand_ins(table, reasons, colour):
             del reasons[name]

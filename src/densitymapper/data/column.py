@@ -1,8 +1,8 @@
 """One column of anything, in whatever container it comes, as numbers or as categories."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from numbers import Integral, Real
@@ -71,6 +71,7 @@ class Categories:
     labels: NDArray[Any]
     ordered: bool = False  # whether the labels are in an order of the user's
     kind: str = "category"
+    colours: Mapping[str, Any] = field(default_factory=dict)  # that the data gives its labels
 
     @property
     def is_boolean(self) -> bool:
@@ -111,7 +112,8 @@ def _read_series(series: nw.Series[Any], name: str) -> Column:
     if zone := getattr(dtype, "time_zone", None):
         if nw.dependencies.is_pandas_series(native):
             # pandas 2 gives UTC, not the local clock, when an Arrow-backed time loses its zone.
-            series = nw.from_native(native.astype(f"datetime64[ns, {zone}]"), series_only=True)
+            zoned = native.astype(f"datetime64[{native.dt.unit}, {zone}]")
+            series = nw.from_native(zoned, series_only=True)
         return Numbers(name, *as_numbers(series.dt.replace_time_zone(None).to_native()))
     if dtype.is_integer() or dtype == nw.Float32:
         return Numbers(name, *as_numbers(native), np.array(series.fill_null(0).to_numpy()))

@@ -125,13 +125,14 @@ def distance_columns(table: Table) -> list[str]:
 def read_features(X: Any, has_ids: bool = True) -> Features:
     """The default features in their own units, for a cover, which must place every row."""
     require_two_dimensions(X)
-    table = as_table(X)
+    whole = as_table(X)
+    table, _ = whole.measured()
     left_out = default_features(table, (), (), may_drop_lens=False) if has_ids else {}
     names = [name for name in table.columns if name not in left_out]
     encoding = Encoding.of(table, names if has_ids else distance_columns(table))
     block = encoding(table)
     require_finite("X", block, encoding.names if table.has_names else None)
-    return Features(Scaling.of(block, encoding, False)(block), table.index)
+    return Features(Scaling.of(block, encoding, False)(block), whole.index)
 
 
 def require_two_dimensions(X: Any) -> None:

@@ -16,9 +16,17 @@ def is_anndata(data: Any) -> bool:
 
 
 def row_labels(data: Any) -> Any:
-    """The index of a pandas table or series; None where rows go by position."""
+    """The index of a pandas table or series, or of `obs`; None where rows go by position."""
+    data = data.obs if is_anndata(data) else data
     is_pandas = nw.dependencies.is_pandas_like_dataframe(data)
     return data.index if is_pandas or nw.dependencies.is_pandas_like_series(data) else None
+
+
+def label_ranks(index: Any, n_rows: int) -> Any:
+    """Each row's place in the order of the labels, which follow rows when a table is sorted."""
+    if index is None:
+        return np.arange(n_rows)
+    return (index.map(str) if index.dtype == object else index).factorize(sort=True)[0]
 
 
 def require_index(argument: str, values: Any, index: Any) -> None:

@@ -28,7 +28,7 @@ class Frame:
         else:
             pairs = list(data.items())
         self.labels = [label for label, _ in pairs]
-        self.names = _unique_names(self.labels)
+        self.names = unique_names(self.labels)
         self.n_rows = len(data)
         self._columns = {name: pair[1] for name, pair in zip(self.names, pairs, strict=True)}
         self._read: dict[str, Column] = {}
@@ -41,10 +41,10 @@ class Frame:
             return self._read[name]
         if self._holds_lists(name):
             raise ValueError(
-                f"Column {name!r} holds a list in each row. To use the lists as features, "
-                f"pass features=numpy.stack(data[{name!r}])."
+                f"Column {name!r} holds a list in each row. Such vectors can be the features, but "
+                f"only by themselves: pass features={name!r}."
             )
-        column = read_column(self._columns[name], name)
+        column = read_column(self.native(name), name)
         # Plain numbers are quick to read again, and keeping them would double a wide table.
         if self._dtype(name) is not None:
             self._read[name] = column
@@ -56,12 +56,12 @@ class Frame:
         return role_of(self.column(name), self._dtype(name) in (nw.Categorical, nw.Enum))
 
     def _series(self, name: str) -> nw.Series[Any]:
-        series: nw.Series[Any] = nw.from_native(self._columns[name], series_only=True)
+        series: nw.Series[Any] = nw.from_native(self.native(name), series_only=True)
         return series
 
     def _dtype(self, name: str) -> Any:
         """None for plain NumPy numbers, which need no further look."""
-        dtype = getattr(self._columns[name], "dtype", None)
+        dtype = getattr(self.native(name), "dtype", None)
         is_plain = isinstance(dtype, np.dtype) and dtype.kind in "iuf"
         return None if is_plain else self._series(name).dtype
 
@@ -70,6 +70,31 @@ class Frame:
             first = self._series(name).head(100).to_list()
             return any(isinstance(cell, list | np.ndarray) for cell in first)
         return dtype in (nw.List, nw.Array)
+
+    def vectors(self, name: str) -> Any:
+        """A column of lists as a matrix. A row without a list has gaps."""
+        series = self._series(name)
+        is_known = ~series.is_null().to_numpy()
+        try:
+            known = np.stack(list(series.drop_nulls().to_numpy()))
+            known = known if known.dtype.kind == "f" else known.astype(float)
+        except (TypeError, ValueError):
+            known = np.empty(0)
+        if known.ndim != 2:
+            raise ValueError(
+                f"To be the features, column {name!r} needs a list of numbers in each row, all of "
+                "the same length."
+            )
+        if is_known.all():
+            return known
+        matrix = np.full((self.n_rows, known.shape[1]), np.nan, known.dtype)
+        matrix[is_known] = known
+        return matrix
+
+    def holds_vectors(self, name: str) -> bool:
+        """Whether it starts with lists of floats, as embeddings do and lists of ids do not."""
+        first = self._series(name).drop_nulls().head(1).to_list()
+        return any(np.asarray(cell).dtype.kind == "f" and np.size(cell) > 1 for cell in first)
 
     def block(self, names: Sequence[str], rows: Ints | None = None) -> Any:
         block = np.empty((len(names), self.n_rows if rows is None else len(rows)))
@@ -81,7 +106,7 @@ class Frame:
         column = self.column(name)
         if not isinstance(column, Categories):
             # Dates are measured in UTC, which no change of the clocks disturbs.
-            return as_numbers(self._columns[name])[0] if column.kind == "date" else column.values
+            return as_numbers(self.native(name))[0] if column.kind == "date" else column.values
         if column.is_boolean:
             return np.append(column.labels == "True", np.nan)[column.codes]
         raise ValueError(f"The data must have numbers in column {name!r}, but it has text.")
@@ -189,7 +214,7 @@ def _not_data(got: str) -> ValueError:
     return ValueError(f"The data must be a table or a rows × columns array; got {got}")
 
 
-def _unique_names(labels: Iterable[Any]) -> list[str]:
+def unique_names(labels: Iterable[Any]) -> list[str]:
     names, seen = [], Counter[str]()
     for label in labels:
         name = stem = " / ".join(map(str, label)) if isinstance(label, tuple) else str(label)

@@ -1,6 +1,6 @@
 """The user's data, read once: the one table that fits, views and explanations all share."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, TypedDict
@@ -9,6 +9,7 @@ import narwhals as nw
 import numpy as np
 
 from ..arrays import Ints
+from .annotated import Annotated
 from .column import Categories, Column, Numbers, format_value, read_column
 from .frames import is_anndata, is_table, require_index
 from .messages import listed
@@ -25,31 +26,42 @@ class Preview(TypedDict):
     cells: list[list[str]]  # rows × columns
 
 
+class _Roles(dict[str, Role]):
+    """Lists the columns, and also answers for a gene, of which there are too many to list."""
+
+    def __missing__(self, gene: str) -> Role:
+        return Role.NUMBER
+
+
 class Table:
     """A copy of a pandas, Polars or Arrow table, an array, a sparse matrix or an AnnData.
 
     `columns` are unique strings; methods also take the table's own labels. An AnnData's columns
-    are those of `obs`, and `matrices` holds its X and `obsm`.
+    are those of `obs`, and `matrices` holds its X and `obsm`. Its genes are not among `columns`,
+    but each can be named as a column can. `genes` lists those of X.
     """
 
     def __init__(self, data: Any) -> None:
-        self.matrices: dict[str, Any] = {}
-        self._anndata = None
-        if is_anndata(data):
-            # Its X may be most of the machine's memory, so it is copied only if it is fitted.
-            self.matrices = {} if data.X is None else {"X": data.X}
-            self.matrices |= {key: matrix.copy() for key, matrix in data.obsm.items()}
-            self._anndata, data = data, data.obs
-        elif nw.dependencies.is_into_series(data):
+        self._anndata = data if is_anndata(data) else None
+        if nw.dependencies.is_into_series(data):
             data = nw.from_native(data, series_only=True).to_frame().to_native()
-        self.has_names = is_table(data)
-        self._storage = storage = Frame(data) if self.has_names else Matrix(data)
+        self.matrices: Mapping[str, Any] = {}
+        self.genes: list[str] = []
+        self._names: dict[Any, str] = {}
+        storage: Frame | Matrix
+        if self._anndata is None:
+            storage = Frame(data) if is_table(data) else Matrix(data)
+        else:
+            storage = Annotated(data)
+            self.matrices, self.genes = storage.matrices, storage.genes
+            self._names = {gene: gene for gene in storage.places}
+        self._storage, self.has_names = storage, isinstance(storage, Frame)
         self.data = storage.data if self._anndata is None else self._anndata
         self.index: Any = storage.index
         self.n_rows = int(storage.n_rows)
         self.columns: list[str] = storage.names
         self.labels: list[Any] = storage.labels
-        self._names = dict(zip(self.labels[::-1], self.columns[::-1], strict=True))
+        self._names.update(zip(self.labels[::-1], self.columns[::-1], strict=True))
         self._names.update(zip(self.columns, self.columns, strict=True))
         if not self.n_rows:
             raise ValueError("The data must be a table or an array with rows, but it has no rows.")
@@ -71,7 +83,7 @@ class Table:
             raise ValueError(
                 f"{label!r} is in the data's index, and is no column. Pass data.reset_index()."
             )
-        choices = [*self.matrices, *self.columns[:1000]]
+        choices = [*self.matrices, *self.columns[:1000], *self.genes]
         close = get_close_matches(str(label), choices, 1)
         hint = f"Did you mean {close[0]!r}?" if close else f"It has {listed(choices)}."
         raise ValueError(f"The data has no column {label!r}. {hint}")
@@ -112,7 +124,7 @@ class Table:
     @cached_property
     def roles(self) -> dict[str, Role]:
         """What each column is for."""
-        return {name: self._storage.role(name) for name in self.columns}
+        return _Roles({name: self._storage.role(name) for name in self.columns})
 
     def having(self, *roles: Role) -> list[str]:
         """The columns in any of these roles."""
@@ -131,6 +143,43 @@ class Table:
     def descriptive(self) -> list[str]:
         """The other columns that can be read: ids, labels, text and dates."""
         return self.having(*set(Role) - {Role.NUMBER, Role.LISTS})
+
+    @cached_property
+    def vector_columns(self) -> list[str]:
+        """The columns that hold a vector of measurements in each row, such as an embedding."""
+        storage, lists = self._storage, self.having(Role.LISTS)
+        return [x for x in lists if isinstance(storage, Frame) and storage.holds_vectors(x)]
+
+    def has_matrix(self, name: str | None) -> bool:
+        """Whether it is an AnnData's X, a key of `obsm`, or a column of lists."""
+        return name in self.matrices or (name in self and self.roles[str(name)] is Role.LISTS)
+
+    def matrix(self, name: str, width: int | None = None) -> "Table":
+        """The first `width` columns of what `has_matrix` finds, as a table of their own."""
+        assert isinstance(self._storage, Frame)
+        values = self.matrices[name] if name in self.matrices else self._storage.vectors(name)
+        if width is not None and width < values.shape[1]:
+            values = getattr(values, "iloc", values)[:, :width]
+        return Table(values)
+
+    def measured(self) -> tuple["Table", str | None]:
+        """Where the features are unless others are named, and its name if that is a matrix.
+
+        For an AnnData it is what scanpy's neighbours were found in. Other data is its own.
+        """
+        if not (isinstance(self._storage, Annotated) and self.matrices):
+            return self, None
+        name, width = self._storage.representation
+        return self.matrix(name, width), name
+
+    def of_genes(self, genes: Sequence[str]) -> "Table":
+        """These columns of an AnnData's X, or of a table with a column for each gene."""
+        at = {gene: at for at, gene in enumerate(self.genes or self.columns)}
+        if absent := [gene for gene in genes if gene not in at]:
+            raise ValueError(f"X lacks the gene {listed(absent)}, which the fit had.")
+        if not self.genes:
+            return Table(self.numbers(genes))
+        return Table(self.matrices["X"][:, [at[gene] for gene in genes]])
 
     def column(self, name: Hashable) -> Column:
         return self._storage.column(self.name(name))

@@ -98,7 +98,7 @@ def from_kmapper(
     graph : dict
         What `KeplerMapper.map` returns, or any dictionary with its "nodes" and "links".
         Node ids that are numbers become text.
-    X : array or table, optional
+    X : array, table or AnnData, optional
         The rows that the graph was built from.
     lens : optional
         Its values, or anything else that `DensityMapper.fit` takes. Without a lens or a

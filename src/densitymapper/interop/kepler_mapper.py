@@ -12,6 +12,8 @@ from sklearn.cluster import DBSCAN
 
 from ..arrays import Ints
 from ..cluster.clusterers import label_with_dbscan
+from ..data.features import read_features
+from ..data.frames import is_anndata
 from ..nerve import overlaps
 from ..pipeline import Pipeline
 from .dictionary import DEFAULT_CLUSTERER, links_and_simplices
@@ -45,7 +47,7 @@ class KeplerMapper(km.KeplerMapper):  # type: ignore[misc]
         Parameters
         ----------
         lens : array of rows × lens columns
-        X : array, sparse matrix or table, optional
+        X : array, sparse matrix, table or AnnData, optional
             The rows to cluster. Without it, the lens is clustered.
         clusterer : scikit-learn clusterer or "auto", optional
             "auto" is densitymapper's default clusterer, which needs no radius. None means "auto"
@@ -68,7 +70,7 @@ class KeplerMapper(km.KeplerMapper):  # type: ignore[misc]
         if isinstance(clusterer, str) and clusterer != "auto":
             raise ValueError(f"clusterer must be a clusterer, 'auto' or None; got {clusterer!r}.")
         self.cover = cover = cover or km.Cover(n_cubes=10, perc_overlap=0.1)
-        X = lens if X is None else X
+        X = lens if X is None else read_features(X).values if is_anndata(X) else X
         if self.verbose > 0:
             print(f"Mapping on data shaped {X.shape} using lens shaped {lens.shape}\n")
         numbered = np.c_[np.arange(lens.shape[0]), lens]

@@ -170,7 +170,9 @@ def _of_column(label: Any, table: Table) -> Lens:
 
 
 def _of_function(function: Callable[[Any], Any], table: Table) -> Lens:
-    return to_lens(function(deepcopy(table.data)), table, allow_gaps=True)
+    # An AnnData that is backed by a file cannot be copied without loading it.
+    data = table.data if getattr(table.data, "isbacked", False) is True else deepcopy(table.data)
+    return to_lens(function(data), table, allow_gaps=True)
 
 
 def _of_model(model: Any, wrap: Callable[[Any], Any], values: Any) -> Any:

@@ -163,8 +163,8 @@ def row_values(graph: MapperGraph, color: Any = "beta", table: Table | None = No
     if color in ("beta", "β", "lens", *graph.lens.names):
         at = graph.lens.names.index(color) if color in graph.lens.names else 0
         return Numbers(graph.lens.names[at], graph.lens.values[:, at], graph.lens.kinds[at])
-    known = [*BUILT_IN, *(table.columns if table else ())]
-    hint = "".join(f" Did you mean {name!r}?" for name in get_close_matches(color, known[:1000], 1))
+    known = [*BUILT_IN, *([*table.columns[:1000], *table.genes] if table else ())]
+    hint = "".join(f" Did you mean {name!r}?" for name in get_close_matches(color, known, 1))
     raise ValueError(
         f"Cannot colour by {color!r}.{hint} Pass 'beta', 'lens', 'size', a value for each row, or "
         f"the name of a column{'' if table else ' together with its table as data='}."
@@ -303,7 +303,7 @@ def _shares(members: csr_array, column: Categories, palette: Any) -> CategoryCol
     common = np.argsort(-counts, kind="stable")[: len(CATEGORY_COLOURS)]
     shown = sorted(common, key=lambda i: i if column.ordered else _natural_order(column.labels[i]))
     labels = [str(column.labels[code]) for code in shown]
-    colours = list(category_colours(palette, labels))
+    colours = list(category_colours(palette, labels, column.colours))
     slots = np.full(len(counts) + 1, len(shown))
     slots[shown] = np.arange(len(shown))
     if len(counts) > len(shown):

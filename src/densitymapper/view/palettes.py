@@ -41,18 +41,27 @@ def scale_stops(palette: Any, default: tuple[str, ...]) -> tuple[str, ...]:
     return colours * 2 if len(colours) == 1 else colours
 
 
-def category_colours(palette: Any, labels: Sequence[str]) -> tuple[str, ...]:
-    """A colour for each label. Those that `palette` has none for get ours."""
-    given: dict[str, str] = {}
+def category_colours(
+    palette: Any, labels: Sequence[str], own: Mapping[str, Any] | None = None
+) -> tuple[str, ...]:
+    """A colour for each label: from `palette`, or else the data's `own`, or else one of ours."""
+    given = _readable(own) if own else {}
     if isinstance(palette, Mapping):
         # A column of whole numbers with gaps holds floats, and its labels have no ".0".
         keys = (f"{key:.15g}" if isinstance(key, float) else str(key) for key in palette)
-        given = dict(zip(keys, map(_hex, palette.values()), strict=True))
+        given |= dict(zip(keys, map(_hex, palette.values()), strict=True))
     elif palette is not None:
-        given = dict(zip(labels, _listed(palette, len(labels)), strict=False))
+        given |= dict(zip(labels, _listed(palette, len(labels)), strict=False))
     taken = {given[label] for label in labels if label in given}
     spare = (colour for colour in CATEGORY_COLOURS if colour not in taken)
     return tuple(given.get(label) or next(spare) for label in labels)
+
+
+def _readable(colours: Mapping[str, Any]) -> dict[str, str]:
+    """A file that R wrote may name colours that Matplotlib does not know."""
+    from matplotlib.colors import is_color_like
+
+    return {label: _hex(colour) for label, colour in colours.items() if is_color_like(colour)}
 
 
 def _listed(palette: Any, count: int) -> tuple[str, ...]:
