@@ -19,7 +19,7 @@ from .data.table import as_table
 from .graph import among_all_rows
 from .pipeline import Pipeline
 from .preparing import Prepared, Request, check, prepare
-from .settings import read_settings
+from .settings import read_settings, suggesting_names
 from .topology.branches import row_branches
 from .tuning.resolution import Choice, choose_resolution
 from .tuning.support import Support, support
@@ -42,7 +42,8 @@ class DensityMapper(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         The share of each base interval that overlaps the next.
     features : column names, a matrix or table with the same rows, or a key of `obsm`, optional
         What distances are measured in. None takes a table's measurements and Booleans, and leaves
-        out ids, labels, dates and text. A category counts if it is named here.
+        out ids, labels, dates and text. A category counts if it is named here. One column may
+        hold a vector in each row, and an AnnData's genes can be named as columns.
     standardise : bool, optional
         Scale each feature to unit variance. None does so for a table whose columns are in
         different units, unless there is a `clusterer` or the metric is not one of lengths.
@@ -90,6 +91,7 @@ class DensityMapper(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     auto_ : what n_cubes="auto" chose and how stable that was; otherwise None
     """
 
+    @suggesting_names
     def __init__(
         self,
         n_cubes: Any = "auto",

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from difflib import get_close_matches
+from functools import wraps
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, ParamSpec
 
 import numpy as np
 
 from .cover.kernels import BUILT_IN
 
+Arguments = ParamSpec("Arguments")
 Rule = tuple[Callable[[Any], bool], str]
 
 
@@ -87,11 +90,29 @@ _RULES: dict[str, Rule] = {
 }
 
 
+def _no_such(name: str) -> str:
+    close = get_close_matches(name, _RULES, 1, cutoff=0.75)
+    hint = f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(_RULES)}."
+    return f"There is no parameter {name!r}. {hint}"
+
+
+def suggesting_names(init: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """Answer `standardize=` with the right name. scikit-learn forbids `**kwargs` for that."""
+
+    @wraps(init)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+        if unknown := [name for name in keywords if name not in _RULES]:
+            raise TypeError(_no_such(unknown[0]))
+        init(*arguments, **keywords)
+
+    return checked
+
+
 def read_settings(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """A copy that later changes to the user's lists and clusterer cannot reach."""
     for name, value in parameters.items():
         if name not in _RULES:
-            raise ValueError(f"There is no parameter {name!r}. Choose from {', '.join(_RULES)}.")
+            raise ValueError(_no_such(name))
         accepts, expected = _RULES[name]
         try:
             is_accepted = accepts(value)

@@ -25,7 +25,10 @@ class Reason(IntEnum):
 # What happened to the row, and what would bring it back.
 _TEXT = {
     Reason.OUTSIDE_COVER: ("outside the cover's limits", "widen limits"),
-    Reason.SMALL_SET: ("in sets too small for the clusterer", "lower n_cubes"),
+    Reason.SMALL_SET: (
+        "in sets too small for the clusterer",
+        "lower its n_clusters, or the fewest rows that it allows in a cluster, or lower n_cubes",
+    ),
     Reason.NOISE: (
         "noise to the clusterer",
         "loosen it (a larger eps, for DBSCAN) or use clusterer=None, which needs no radius",

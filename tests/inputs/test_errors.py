@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_array
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
 
 import densitymapper as dm
 from tests.inputs.samples import fit, outline, ring
@@ -91,6 +91,22 @@ def test_a_bad_cover_parameter_is_named(build, name, value):
 def test_a_bad_graph_parameter_is_named(name, value):
     with pytest.raises(ValueError, match=f"^{name} must be"):
         fit(X, LENS, **{name: value})
+
+
+def test_a_misspelt_parameter_is_answered_with_its_name():
+    with pytest.raises(TypeError, match="Did you mean 'standardise'"):
+        dm.DensityMapper(standardize=True)
+    with pytest.raises(ValueError, match="Did you mean 'n_neighbors'"):
+        fit(X, LENS).update(n_neighbours=5)
+
+
+def test_features_are_not_blamed_for_being_bad_distances(build):
+    with pytest.raises(ValueError, match=r'square matrix .* 2 column.*"euclidean"'):
+        build(X, LENS, metric="precomputed")
+
+
+def test_too_many_clusters_are_not_blamed_on_the_cover_alone():
+    assert "lower its n_clusters" in repr(fit(X, LENS, clusterer=KMeans(300)).graph_)
 
 
 def test_a_refused_update_loses_nothing():

@@ -195,7 +195,8 @@ def fitted():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: dm.DensityCover(10, 0.3), "data must be a table"),
+        (lambda: dm.DensityCover(10, 0.3), r"DensityCover\(n_cubes=10, perc_overlap=0.3\)"),
+        (lambda: dm.DensityCover([4, 5]), r"DensityCover\(n_cubes=\[4, 5\]\)"),
         (lambda: dm.DensityCover(X, "auto"), "needs the clusterer"),
         (lambda: dm.DensityCover(X).nerve("simplicial"), "nerve must be"),
         (lambda: dm.DensityCover(X).beta_, "not fitted"),

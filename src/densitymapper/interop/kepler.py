@@ -30,7 +30,7 @@ class DensityCover:
 
     Parameters
     ----------
-    X : array, sparse matrix or table, optional
+    X : array, sparse matrix, table or AnnData, optional
         The rows in which density is measured, in the order that `map` gets them. Without it,
         `dm.KeplerMapper` supplies its own X; kmapper's `map` hands a cover only the lens, so that
         is measured.
@@ -62,6 +62,12 @@ class DensityCover:
         metric: str | Callable[..., float] = "euclidean",
         verbose: int = 0,
     ) -> None:
+        if _is_count_of_cubes(X):
+            overlap = f", perc_overlap={n_cubes!r}" * (np.asarray(n_cubes).dtype.kind == "f")
+            raise ValueError(
+                "Unlike kmapper.Cover, DensityCover takes the data as its first argument, so name "
+                f"the others: DensityCover(n_cubes={X!r}{overlap})."
+            )
         self.n_cubes = n_cubes
         self.perc_overlap = perc_overlap
         self.limits = limits
@@ -246,6 +252,12 @@ class DensityCover:
     def __repr__(self) -> str:
         shown = ("n_cubes", "perc_overlap", "widening")
         return f"DensityCover({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
+
+def _is_count_of_cubes(X: Any) -> bool:
+    """One whole number, or one for each of a few lens columns."""
+    counts = X if isinstance(X, list | tuple) and 0 < len(X) < 10 else [X]
+    return all(isinstance(count, int | np.integer) for count in counts)
 
 
 def _as_matrix(sets: Sets) -> csr_array:
