@@ -38,7 +38,7 @@ def find_touching(survey: Survey, links: Links, cells: Ints) -> tuple[Links, Lin
         rims = csr_array((np.ones(count, np.float32), seen[1][:count], seen[0]), (len(cells), n))
         matrix = matrix + rims.T.tocsr() @ rims
     on_sheet = on_sheet[:n] & (survey.is_mesh or on_sheet.sum() > _MANY)
-    return _as_links(matrix), _as_links(matrix + linked[:, on_sheet] @ linked[on_sheet])
+    return _as_links(matrix), _as_links(matrix + linked[:, on_sheet] @ matrix[on_sheet])
 
 
 @njit(cache=True, nogil=True)
