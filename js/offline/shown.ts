@@ -12,8 +12,7 @@ export function findShown(
   text: string,
 ): Match | undefined {
   const { branches } = level.graph.nodes;
-  const plain = (words: string) => words.toLowerCase().replace(/\s*=+\s*/, "=");
-  const sought = plain(text);
+  const sought = text.toLowerCase();
   const inNodes = (isHit: (node: number) => boolean, words: string) => {
     const mask = membership.mask(range(branches.length).filter(isHit));
     return { test: (row: number) => mask[row] === 1, words };
@@ -26,7 +25,7 @@ export function findShown(
     ["is", (label: string) => label === sought],
     ["contains", holds],
   ] as const) {
-    const labels = level.labels?.labels.filter((label) => fits(plain(label.text))) ?? [];
+    const labels = level.labels?.labels.filter((label) => fits(label.text.toLowerCase())) ?? [];
     const hits = new Set(labels.map(({ branch }) => branch));
     if (hits.size) {
       return inNodes((node) => hits.has(branches[node]), `the branch’s label ${verb} ${text}`);
@@ -37,9 +36,7 @@ export function findShown(
     if (colouring.kind !== "category" || columns.some(({ name }) => name === colouring.title))
       continue;
     const { title, labels, shares } = colouring;
-    const at = labels.findIndex((label) =>
-      [label, `${title}=${label}`].map(plain).includes(sought),
-    );
+    const at = labels.findIndex((label) => label.toLowerCase() === sought);
     if (at >= 0) {
       return inNodes(
         (node) => shares[node][at] > 0.5,

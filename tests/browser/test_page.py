@@ -259,7 +259,8 @@ def test_positions_are_called_positions_and_are_those_of_the_whole_table(visit):
 
 
 def test_it_says_what_it_was_built_from_and_finds_its_own_labels(visit, w):
-    view = visit(w, color="part", labels={0: "The long way round", 1: "7"}, columns=["coin"])
+    labels = {b.number: "" for b in w.graph.branches()} | {0: "The long way round", 1: "7"}
+    view = visit(w, color="part", labels=labels, columns=["coin"])
     expect(view.root).to_contain_text(re.compile("Built from 2 .*columns: x, y"))
     first, second = (branch.rows for branch in w.graph.branches()[:2])
     heads = np.flatnonzero(w.data["coin"] == "heads")
@@ -267,7 +268,7 @@ def test_it_says_what_it_was_built_from_and_finds_its_own_labels(visit, w):
         ("long WAY", first),
         ("7", second),
         ("7 and coin=heads", np.intersect1d(second, heads)),
-        ("part = ring", np.flatnonzero(w.data["part"] == "ring")),
+        ("ring", np.flatnonzero(w.data["part"] == "ring")),
     ]:
         view.find(query)
         view.expect_selected(len(rows))

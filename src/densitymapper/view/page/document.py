@@ -275,7 +275,7 @@ def _basis(graph: MapperGraph, table: Table | None) -> payload.Json | None:
 
 
 def _origin(graph: MapperGraph, count: int) -> str:
-    rows = f"{count:,} rows" + f" of a table of {graph.n_rows:,}" * (count < graph.n_rows)
+    rows = f"{count:,} rows" + f" (of {graph.n_rows:,})" * (count < graph.n_rows)
     columns = f" and {replace(graph.columns, left_out={})}" if graph.columns else "."
     return f"The graph was built from {rows}{columns} Its lens is {_quoted(graph.lens.names)}."
 
