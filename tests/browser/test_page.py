@@ -102,14 +102,16 @@ def test_it_searches_as_python_does(visit, name):
     data = frame(name)
     graph = dm.DensityMapper(1).fit(np.zeros((len(data), 1))).graph_
     view = visit(graph, data=data.assign(at_=range(len(data))), ids=True, columns=[*data, "at_"])
+    # From the preview, since Chromium silently drops downloads beyond ten in a second.
+    view.button("Selection").click()
+    selected = view.root.locator(".dm-table td:last-child")
     for case in CASES["cases"]:
         if case["table"] == name and case["query"].strip():
             view.find("at_=0")
             view.find(case["query"])
             expect(view.root).to_contain_text(case["says"])
             # A search that finds nothing leaves the selection as it was.
-            rows = [int(line[-1]) for line in downloaded(view)[1:]]
-            assert rows == (case["rows"] or [0]), case
+            expect(selected, str(case)).to_have_text([str(row) for row in case["rows"] or [0]])
 
 
 def test_shift_adds_rows_to_a_search_and_undo_takes_them_back(visit, w):
