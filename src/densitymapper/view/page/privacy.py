@@ -29,7 +29,7 @@ _LENS_BINS = 16
 
 
 class Pools:
-    """Pools that serve all the graphs of one page. The first graph's nodes get the best fit."""
+    """Pools that serve all the graphs of one page. They follow the first graph where they can."""
 
     def __init__(self, graphs: Sequence[MapperGraph]) -> None:
         self._graphs = graphs
