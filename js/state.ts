@@ -248,7 +248,6 @@ export interface Menus {
   layouts: string[];
   aggregates?: string[];
   resolutions?: string[];
-  findsIdsOnly?: boolean;
   fit?: {
     lenses: string[];
     lensColumns: string[];

@@ -46,8 +46,9 @@ function iconButton(name: string, outline: string, onclick: () => void): HTMLBut
 }
 
 function searchBox(store: Store, hand: Hand, panes: Pane[]): HTMLElement {
-  const name = store.get("_menus").findsIdsOnly ? "Find a row id" : "Find rows";
-  const title = "An id, a word, or a test such as age > 60";
+  const name = "Find rows";
+  // A page may hold no columns to test.
+  const title = store.send ? "An id, a word, or a test such as age > 60" : name;
   const input = html("input", { type: "search", placeholder: name, "aria-label": name, title });
   let asked: { nonce: number; before?: number } | null = null;
   input.addEventListener("keydown", ({ key }) => {
