@@ -141,8 +141,10 @@ def test_scanpys_colours_follow_the_categories_unless_a_palette_is_given(cells):
 
 
 def test_a_backed_file_reads_as_one_in_memory(cells, tmp_path):
-    with anndata.settings.override(allow_write_nullable_strings=True):  # which pandas 3 has
-        cells.write_h5ad(tmp_path / "cells.h5ad")
+    # Older releases of anndata cannot write the strings of pandas 3.
+    with pd.option_context("future.infer_string", False):
+        obs, var = (x.set_axis(list(x.index)) for x in (cells.obs[["day"]], cells.var))
+        anndata.AnnData(cells.X, obs, var).write_h5ad(tmp_path / "cells.h5ad")
     backed = anndata.read_h5ad(tmp_path / "cells.h5ad", backed="r")
     for lens in None, ["C", "A"], lambda data: data.obs["day"]:
         mapper = fit(backed, lens)

@@ -23,9 +23,7 @@ class Matrices(Mapping[str, Any]):
         self._stored = stored
 
     def __getitem__(self, key: str) -> Any:
-        matrix = self._stored[key]
-        if hasattr(matrix, "to_memory"):
-            return matrix.to_memory()
+        matrix = _loaded_if_sparse(self._stored[key])
         return matrix[()] if hasattr(matrix, "read_direct") else matrix  # an HDF5 data set
 
     def __contains__(self, key: object) -> bool:
@@ -76,7 +74,7 @@ class Annotated(Frame):
         wanted = sorted({self.places[name] for name in names if name not in self._columns})
         for number, (matrix, genes) in enumerate(self._sources):
             if positions := [at for source, at in wanted if source == number]:
-                block = matrix[:, positions]
+                block = _loaded_if_sparse(matrix)[:, positions]
                 block = block.toarray() if issparse(block) else np.asarray(block)
                 for at, values in zip(positions, block.T, strict=True):
                     self._columns[genes[at]] = pd.Series(values, self.index, name=genes[at])
@@ -90,6 +88,11 @@ class Annotated(Frame):
         levels = read_column(list(order), name).as_categories()
         labels = levels.labels[levels.codes].tolist()
         return replace(column, colours=dict(zip(labels, colours or (), strict=False)))
+
+
+def _loaded_if_sparse(matrix: Any) -> Any:
+    """A file holds sparse rows one after another, so even one column takes reading them all."""
+    return matrix.to_memory() if hasattr(matrix, "to_memory") else matrix
 
 
 def _representation(uns: Mapping[str, Any], matrices: Matrices) -> tuple[str, int | None]:

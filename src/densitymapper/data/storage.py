@@ -42,7 +42,8 @@ class Frame:
         if self._holds_lists(name):
             raise ValueError(
                 f"Column {name!r} holds a list in each row. Such vectors can be the features, but "
-                f"only by themselves: pass features={name!r}."
+                f"only by themselves: pass features={name!r}. To add other columns, build a matrix "
+                f"from numpy.stack(data[{name!r}])."
             )
         column = read_column(self.native(name), name)
         # Plain numbers are quick to read again, and keeping them would double a wide table.
