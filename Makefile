@@ -4,13 +4,17 @@ BIN := .venv/bin
 # Installing the package builds the viewer, so a change to its source installs again.
 BUILD_INPUTS := pyproject.toml hatch_build.py package.json package-lock.json $(shell find js -type f)
 
-.PHONY: lab test lint browser clean
+.PHONY: lab test versions lint browser clean
 
 lab: .venv/installed-lab
 	$(BIN)/jupyter lab --allow-root examples/quickstart.ipynb
 
 test: .venv/installed-test browser
 	$(BIN)/pytest
+
+versions: .venv/installed-test
+	PYTHON=$(PYTHON) .ci/versions lowest
+	PYTHON=$(PYTHON) .ci/versions pandas3
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check

@@ -11,7 +11,6 @@ from sklearn.cluster import DBSCAN
 from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
 
 import densitymapper as dm
 from tests.inputs.samples import fit, outline, ring
@@ -22,6 +21,9 @@ X = ring()
 @pytest.mark.parametrize("settings", [{}, {"metric": "precomputed"}, {"clusterer": DBSCAN()}])
 def test_scikit_learns_checks(settings, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # one check skips itself without this
+    # scikit-learn 1.6 cannot even import its checks without it, if array_api_compat is installed.
+    from sklearn.utils.estimator_checks import check_estimator
+
     # This check hands any clusterer a table, and never the distances that its tags ask for.
     unfit = {"check_clustering": "needs distances"} if "metric" in settings else {}
     results = check_estimator(dm.DensityMapper(**settings), expected_failed_checks=unfit)
