@@ -164,3 +164,9 @@ def test_connectivities_do_not_pass_for_distances():
     weights.data = np.exp(1 - lengths / lengths.min(axis=1, keepdims=True)).ravel()
     with pytest.raises(ValueError, match=r'obsp\["distances"\]'):
         fit(weights.maximum(weights.T), DAY, metric="precomputed")
+
+
+def test_a_gene_can_be_searched(cells):
+    widget = dm.MapperWidget(cells, n_cubes=8)
+    assert widget.find("B>0").tolist() == np.flatnonzero(X[:, 1] > 0).tolist() != []
+    widget.close()

@@ -162,6 +162,8 @@ def _named(table: Table, index: list[Column], name: str) -> Column | None:
         for each in table.columns:
             if fold(each) == fold(name) and table.roles[each] != Role.LISTS:
                 return table.column(each)
+    if name in table.genes:
+        return table.column(name)
     known = {"row": index[0]} | {column.name.lower(): column for column in index}
     return known.get(name.lower())
 

@@ -60,9 +60,13 @@ def take_roster(table: Table, features: Any, like: Roster | None = None) -> Rost
     whole = like.columns if like else columns
     if set(whole) <= set(columns):
         prints["row"] = _of_rows(table, whole)
-    features = table.matrices.get("X") if np.ndim(features) != 2 else features
-    if features is not None and (like is None or "features" in like.prints):
-        prints["features"] = _of_matrix(features, np.arange(features.shape[1]))
+    if like is None or "features" in like.prints:
+        # An AnnData's X may be huge, so it is read only if `obs` does not tell the cells apart.
+        if np.ndim(features) != 2:
+            is_needed = like or _is_single(prints["row"]).mean() < _SURE
+            features = table.matrices.get("X") if is_needed else None
+        if features is not None:
+            prints["features"] = _of_matrix(features, np.arange(np.shape(features)[1]))
 
     if like:
         chosen = [name for name in columns if f"column {name}" in like.prints]
@@ -105,8 +109,8 @@ def match(old: Roster, new: Roster) -> Ints:
             first, second = old.key(prints)[ours], new.key(prints)[theirs]
             if _agree_beyond_chance(first, second):
                 # A count may have passed to another row, as a name does not.
-                is_same = (first == second) | (name in old.names)
-                pair(ours[is_same], theirs[is_same])
+                is_sure = (first == second) | (name in old.names)
+                pair(ours[is_sure], theirs[is_sure])
     for prints in nearly:
         if min(_is_single(each.key(prints)).mean() for each in (old, new)) >= _SURE:
             pair(*joined(prints))
@@ -115,7 +119,8 @@ def match(old: Roster, new: Roster) -> Ints:
         ours, theirs = np.flatnonzero(found < 0), np.flatnonzero(~is_taken)
         at = _singles(_numbered(old.key(content)[ours]), _numbered(new.key(content)[theirs]))
         pair(ours[at[0]], theirs[at[1]])
-        if np.array_equal(old.key(["row", "index"]), new.key(["row", "index"])):
+        is_same = np.array_equal(old.key(["row", "index"]), new.key(["row", "index"]))
+        if is_same and np.ptp(old.prints["row"]):
             pair(np.arange(len(old)), np.arange(len(old)))  # only the features are new
     return found
 
@@ -183,7 +188,7 @@ def _of_rows(table: Table, columns: list[str]) -> Ints:
 
 def _of_matrix(matrix: Any, salts: Ints) -> Ints:
     weights, sums = _mixed(salts.astype(np.uint64)) | np.uint64(1), []
-    matrix = csr_array(matrix) if issparse(matrix) else matrix
+    matrix = csr_array(matrix) if issparse(matrix) else np.asarray(matrix)
     for start in range(0, matrix.shape[0], _CHUNK):
         part = matrix[start : start + _CHUNK]
         bits = _single_precision(part.data if issparse(part) else part).view(np.uint32)
