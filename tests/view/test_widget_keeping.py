@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from sklearn.cluster import DBSCAN
 from sklearn.decomposition import PCA
@@ -130,6 +131,19 @@ def test_rows_that_a_table_lacks_are_named_and_come_back(widget, table, path):
     assert "lacks 2 of the rows of the group 'g'" in sent(fewer)["_notes"][0]
     fewer.groups["other"] = [0]
     assert widget(table, n_cubes=5, state=path).groups["g"].tolist() == [0, 1, 500]
+
+
+@pytest.mark.parametrize("form", [lambda table: table, pl.from_pandas], ids=["pandas", "polars"])
+def test_a_new_column_does_not_change_which_categories_count(widget, table, path, form):
+    table = table[["x", "part", "coin"]]
+    w = widget(form(table), n_cubes=5, state=path)
+    outer, w.selected_rows = members(w.graph), range(450)
+    w.focus()
+    again = widget(form(table.assign(new=np.sin(np.arange(600)))), n_cubes=5, state=path)
+    assert "coin" in again.features
+    assert members(again.graph) == members(w.graph)
+    again.back()
+    assert members(again.graph) == outer
 
 
 def test_a_new_column_does_not_change_a_saved_graph(widget, table, path):

@@ -16,7 +16,6 @@ from IPython.display import display
 from traitlets import Bunch, CFloat, Unicode
 
 from ..arrays import Ints
-from ..data.messages import listed
 from ..data.table import Table, table_of
 from ..estimator import DensityMapper
 from ..explain.contrast import Contrast
@@ -46,6 +45,7 @@ from .fit import Fit, refit
 from .focus import OWN, entering, leaving
 from .menus import Menus
 from .names import in_reach, renamed, typed_labels, with_labels
+from .new_columns import without_new_columns
 from .outbox import Outbox
 from .presenter import Presenter
 from .requests import fulfil
@@ -229,10 +229,10 @@ class MapperWidget(AnyWidget):
         self._file = None if state is None else StateFile(state, table, called | {"labels": labels})
         values |= self._file.load(bool(imported)) if self._file else {}
         labels, notes = values.pop("labels", labels), self._file.notes if self._file else []
-        if self._file and (new := self._new_features(Snapshot(values), self._file.columns)):
-            used = self._columns(Snapshot(values), self._first_colour).used
-            values["features"] = [name for name in used if name not in new]
-            notes.append(f"The saved graph was built without {listed(new)}. Features can add it.")
+        if self._file and not imported:
+            values |= without_new_columns(
+                values, table, self._file.columns, self._first_colour, notes
+            )
         self._outbox.post(_notes=notes)
         node_colours = values["color"] if is_for_nodes(values["color"], table) else None
         if node_colours is not None:
@@ -256,13 +256,6 @@ class MapperWidget(AnyWidget):
         self._outbox.post(_undoable=False)
         if self._file and self._file.problem:
             warn(self._file.problem, stacklevel=3)
-
-    def _new_features(self, chosen: Snapshot, known: list[str]) -> list[str]:
-        """The columns that would now be measured unasked, beside some of the `known` ones."""
-        if self._imported or chosen["features"] is not None or set(self._table.columns) <= {*known}:
-            return []
-        used = self._columns(chosen, self._first_colour).used
-        return [name for name in used if name not in known] if set(used) & set(known) else []
 
     # The graph
 
