@@ -109,7 +109,8 @@ def test_groups_contrast_and_focus(show, lab):
     view.find("y > 0")
     view.menu("Compare with").select_option("floor")
     expect(view.root.locator(".dm-contrast")).to_contain_text(re.compile("against -3"))
-    expect(view.root.locator(".dm-contrast")).to_contain_text("q < 0.001")
+    expect(view.root.locator(".dm-contrast")).to_contain_text("q = 0.96")  # of the coin
+    expect(view.root.locator(".dm-contrast")).not_to_contain_text("q < ")  # part was searched
     view.menu("Colour").select_option("groups")
     expect(view.root.locator(".dm-legends")).to_contain_text("floor")
     view.button("floor (200)").click()
