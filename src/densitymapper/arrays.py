@@ -16,6 +16,14 @@ def read_only(array: AnyArray) -> AnyArray:
     return array
 
 
+def mixed(bits: Any) -> Any:
+    """SplitMix64's hash of 64-bit integers. State files hold its results, so it must not change."""
+    bits = bits + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
+    return bits ^ bits >> np.uint64(31)
+
+
 def packed(high: Ints, low: Ints) -> Ints:
     """Pairs of 32-bit integers as single keys, which sort by `high` and then by `low`."""
     keys: Ints = np.left_shift(high, 32, dtype=np.int64)

@@ -111,7 +111,8 @@ def test_undo_after_keep_takes_back_the_group_and_leaves_the_code(lab):
     lab.page.keyboard.press("Control+End")
     lab.page.keyboard.type("  # my last words")
     view.click(view.painted().nodes()[0])
-    view.root.get_by_placeholder("Name a group").press_sequentially("kept")
+    view.root.get_by_placeholder("Name a group").click()
+    lab.page.keyboard.type("kept")
     view.button("Keep").click()
     assert lab.value("list(w.groups)") == ["kept"]
     for _ in range(4):

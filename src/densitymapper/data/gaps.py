@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, mixed
 from ..progress import on_threads
 from .scaling import Spread, spread_of
 
@@ -47,7 +47,7 @@ class Donors:
         share = _LENS_SHARE * (np.square(spread.deviations[:width]).sum() or 1)
         weights[width:] = np.sqrt(share / max(lens.shape[1], 1)) / _or_one(spread)[width:]
         cells = _cell_hashes(values, spread)
-        salts = _mixed(cells.sum(axis=1)) @ cells
+        salts = mixed(cells.sum(axis=1)) @ cells
         order = np.argsort(_draws(cells, salts, np.arange(len(values))))
 
         # Rows with few gaps make the best donors, but every column needs some that have it.
@@ -107,31 +107,22 @@ def _or_one(spread: Spread) -> Floats:
     return np.where(spread.deviations > 0, spread.deviations, 1)
 
 
-def _mixed(bits: Any) -> Any:
-    """SplitMix64's scrambling of 64-bit integers."""
-    bits = bits + 0x9E3779B97F4A7C15
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
-        bits ^= bits >> shift
-        bits *= factor
-    return bits ^ (bits >> 31)
-
-
 def _fractions(bits: Ints) -> Floats:
     """From 0 to under 1."""
-    return np.asarray((_mixed(bits) >> 11) / 2**53)
+    return np.asarray((mixed(bits) >> 11) / 2**53)
 
 
 def _cell_hashes(values: Floats, spread: Spread) -> Any:
     steps = np.rint((values - spread.means) / _or_one(spread) * _STEPS) + 0.0  # -0 becomes 0
-    return _mixed(np.where(np.isnan(steps), np.inf, steps).view(np.uint64))
+    return mixed(np.where(np.isnan(steps), np.inf, steps).view(np.uint64))
 
 
 def _draws(cells: Any, salts: Ints, ranks: Ints) -> Any:
     """A random integer for each row, from its values and its number among the rows like it."""
-    keys = _mixed(cells + salts).sum(axis=1)
+    keys = mixed(cells + salts).sum(axis=1)
     order = np.lexsort((ranks, keys))
     keys[order] += (np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])).astype("u8")
-    return _mixed(keys)
+    return mixed(keys)
 
 
 def _spacings(values: Floats) -> Floats:

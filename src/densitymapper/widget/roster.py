@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, issparse
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Ints, mixed
 from ..data.column import Categories, Column, read_column
 from ..data.roles import Role
 from ..data.table import Table
@@ -46,7 +46,7 @@ class Roster:
     def key(self, prints: Iterable[str]) -> Ints:
         key = np.zeros(len(self), np.uint64)
         for name in sorted(prints):
-            key = _mixed(key + self.prints[name])
+            key = mixed(key + self.prints[name])
         return key
 
 
@@ -151,14 +151,6 @@ def _numbered(keys: Ints) -> Ints:
     return np.asarray(keys + pd.Series(keys).groupby(keys).cumcount().to_numpy(np.uint64))
 
 
-def _mixed(bits: Any) -> Any:
-    """SplitMix64's finaliser. It is written out because files must outlast any library's hash."""
-    bits = bits + np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
-    return bits ^ bits >> np.uint64(31)
-
-
 def _crcs(texts: Iterable[str]) -> Ints:
     return np.array([crc32(str(text).encode(errors="replace")) for text in texts], np.uint64)
 
@@ -171,10 +163,10 @@ def _single_precision(values: Any) -> Any:
 
 def _of_column(column: Column) -> Ints:
     if isinstance(column, Categories):
-        return np.asarray(_mixed(_crcs([*column.labels, ""]))[column.codes])
+        return np.asarray(mixed(_crcs([*column.labels, ""]))[column.codes])
     values = column.values + 0.0
     values = np.where(values == np.round(values), values, _single_precision(values))
-    return np.asarray(_mixed(values.view(np.uint64)))
+    return np.asarray(mixed(values.view(np.uint64)))
 
 
 def _of_rows(table: Table, columns: list[str]) -> Ints:
@@ -182,16 +174,16 @@ def _of_rows(table: Table, columns: list[str]) -> Ints:
         return _of_matrix(table.numbers(columns), _crcs(columns))
     total = np.zeros(len(table), np.uint64)
     for name, salt in zip(columns, _crcs(columns), strict=True):
-        total += _mixed(_of_column(table.column(name)) + salt)
+        total += mixed(_of_column(table.column(name)) + salt)
     return total
 
 
 def _of_matrix(matrix: Any, salts: Ints) -> Ints:
-    weights, sums = _mixed(salts.astype(np.uint64)) | np.uint64(1), []
+    weights, sums = mixed(salts.astype(np.uint64)) | np.uint64(1), []
     matrix = csr_array(matrix) if issparse(matrix) else np.asarray(matrix)
     for start in range(0, matrix.shape[0], _CHUNK):
         part = matrix[start : start + _CHUNK]
         bits = _single_precision(part.data if issparse(part) else part).view(np.uint32)
         bits = csr_array((bits, part.indices, part.indptr), part.shape) if issparse(part) else bits
         sums.append(bits.astype(np.uint64) @ weights)
-    return np.asarray(_mixed(np.concatenate(sums)))
+    return np.asarray(mixed(np.concatenate(sums)))
