@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import issparse
 from scipy.stats import rankdata
 
 from ..arrays import Floats, Ints
 from ..data.column import Categories, Column, Numbers
 from ..data.roles import Role
 from ..data.table import Table
+from ..neighbours.metrics import dense
 
 _SAMPLE = 300  # rows
 _WIDEST = 2000  # columns
@@ -24,19 +24,15 @@ def columns_like(table: Table, values: Any, rows: Ints | None = None) -> list[st
     if isinstance(values, Numbers | Categories):
         given = _as_numbers(values, rows[some])[:, None]
     else:
-        given = _dense(values[some][:, :_WIDEST])
+        given = dense(values[some][:, :_WIDEST])
     others = table.having(Role.LABEL, Role.TIME, Role.BOOLEAN, Role.CATEGORY)
     own = [_as_numbers(table.column(name), rows[some]) for name in others]
-    own += [_dense(table.numbers(table.numeric, rows[some]))] if table.numeric else []
+    own += [dense(table.numbers(table.numeric, rows[some]))] if table.numeric else []
     if not own:
         return []
     likeness = abs(_ranks(np.column_stack(own)).T @ _ranks(given)).max(axis=1)
     names = others + table.numeric
     return [names[at] for at in np.flatnonzero(likeness > _SAME)]
-
-
-def _dense(matrix: Any) -> Floats:
-    return np.asarray(matrix.toarray() if issparse(matrix) else matrix, float)
 
 
 def _as_numbers(column: Column, rows: Ints) -> Floats:
@@ -48,6 +44,6 @@ def _as_numbers(column: Column, rows: Ints) -> Floats:
 
 def _ranks(matrix: Floats) -> Floats:
     """Centred, and of length 1. A gap takes the middle rank."""
-    ranks = rankdata(matrix, axis=0, nan_policy="omit")
+    ranks = rankdata(np.asarray(matrix, float), axis=0, nan_policy="omit")
     ranks = np.nan_to_num(ranks - (np.isfinite(ranks).sum(axis=0) + 1) / 2)
     return np.asarray(ranks / np.linalg.norm(ranks, axis=0).clip(1e-30))

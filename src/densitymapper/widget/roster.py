@@ -24,7 +24,7 @@ _SURE = 0.9  # the share of rows that a fingerprint must tell apart, or agree on
 _CHUNK = 4096  # rows
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Roster:
     """Prints are "index", "row" for all of `columns`, "features", and "column NAME"."""
 

@@ -257,7 +257,7 @@ class StateFile:
         has_rows = any(content[name] for name in ("groups", "labels", "focus"))
         has_rows |= "pseudotime" in str(content["settings"].get("lens"))
         n, absent = len(self._table), self._absent
-        return {"roster": self._memo("roster", (has_rows, id(absent)), roster)}
+        return {"roster": self._memo("roster", (has_rows, absent), roster)}
 
 
 def _marked(content: Json) -> Ints:
